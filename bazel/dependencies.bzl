@@ -1,0 +1,36 @@
+"""What devcheck takes from the machine. Call devcheck_dependencies() in a WORKSPACE."""
+
+load("//bazel/detect:cuda.bzl", "detect_cuda")
+load("//bazel/detect:kokkos.bzl", "detect_kokkos")
+load("//bazel/detect:library.bzl", "system_library")
+load("//bazel/detect:mpi.bzl", "detect_mpi")
+load("//bazel/detect:rocm.bzl", "detect_rocm")
+
+def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
+    """Declares a repository for each. One that is missing skips only the targets that need it.
+
+    Args:
+      name: unused.
+    """
+    system_library(
+        name = "devcheck_criterion",
+        debian = "libcriterion-dev",
+        loss = "the C tests are left out",
+        package = "criterion",
+    )
+    system_library(
+        name = "devcheck_hwloc",
+        debian = "libhwloc-dev",
+        loss = "the devcheck command is left out",
+        package = "hwloc",
+    )
+    system_library(
+        name = "devcheck_jansson",
+        debian = "libjansson-dev",
+        loss = "the devcheck command is left out",
+        package = "jansson",
+    )
+    detect_cuda(name = "devcheck_cuda")
+    detect_kokkos(name = "devcheck_kokkos")
+    detect_mpi(name = "devcheck_mpi")
+    detect_rocm(name = "devcheck_rocm")

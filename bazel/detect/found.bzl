@@ -1,0 +1,27 @@
+"""What every detector shares: how a repository says that its subject is there, or is not."""
+
+def write_repository(ctx, subject, missing, build, values = {}):
+    """Writes BUILD, and a found.bzl that exports FOUND, REQUIRED and `values`.
+
+    A target with `target_compatible_with = REQUIRED` is skipped where the subject is missing.
+
+    Args:
+      ctx: the repository context.
+      subject: what was looked for.
+      missing: None if it was found; otherwise what is lost and how to get it.
+      build: the BUILD file, which may use FOUND and REQUIRED.
+      values: further constants for found.bzl.
+    """
+    if missing:
+        print("devcheck: no %s found: %s" % (subject, missing))  # buildifier: disable=print
+    constants = dict(
+        values,
+        FOUND = not missing,
+        REQUIRED = ["@platforms//:incompatible"] if missing else [],
+    )
+    ctx.file("found.bzl", "".join(["%s = %r\n" % item for item in constants.items()]))
+    ctx.file("BUILD", "\n".join([
+        'load(":found.bzl", "FOUND", "REQUIRED")',
+        'package(default_visibility = ["//visibility:public"])',
+        build,
+    ]))

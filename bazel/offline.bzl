@@ -1,0 +1,36 @@
+"""Stand-ins for the rule sets that Bazel itself would download before any build."""
+
+def _files_impl(ctx):
+    ctx.file("WORKSPACE")
+    for path, text in ctx.attr.files.items():
+        ctx.file(path, text)
+
+_files = repository_rule(implementation = _files_impl, attrs = {"files": attr.string_dict()})
+
+def _native(*rules):
+    return "".join(["def {0}(**kwargs):\n    native.{0}(**kwargs)\n".format(r) for r in rules])
+
+def _empty_targets(*names):
+    return "".join(['filegroup(name = "%s", visibility = ["//visibility:public"])\n' % n for n in names])
+
+def devcheck_offline(name = None):  # buildifier: disable=unused-variable
+    """Lets a workspace that uses only the native C and shell rules build with no network.
+
+    Args:
+      name: unused.
+    """
+    _files(name = "rules_cc", files = {
+        "cc/BUILD": "",
+        "cc/defs.bzl": _native("cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"),
+    })
+    _files(name = "rules_python", files = {
+        "python/BUILD": "",
+        "python/defs.bzl": _native("py_binary", "py_library", "py_test"),
+    })
+    _files(name = "bazel_skylib", files = {
+        "BUILD": "",
+        "bzl_library.bzl": "def bzl_library(name, **_):\n    native.filegroup(name = name)\n",
+    })
+    _files(name = "remote_coverage_tools", files = {
+        "BUILD": _empty_targets("coverage_report_generator", "lcov_merger"),
+    })

@@ -1,0 +1,11 @@
+load("//bazel:cc.bzl", "dc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files(glob(["*.h"]))
+
+dc_library(
+    name = "ref",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+)

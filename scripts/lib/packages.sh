@@ -1,0 +1,54 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# What each job needs from Debian and conda-forge, and how it is installed.
+
+build_packages=(gcc g++ libc6-dev pkg-config libjansson-dev libhwloc-dev)
+kokkos_packages=(libtrilinos-kokkos-dev)
+test_packages=(
+    "${build_packages[@]}" "${kokkos_packages[@]}" libcriterion-dev jq cmake make git
+    openmpi-bin libopenmpi-dev mpich libmpich-dev hipcc libamdhip64-dev rocm-device-libs
+)
+fuzz_packages=("${build_packages[@]}" libcriterion-dev clang libclang-rt-dev llvm afl++)
+lint_packages=(clang clang-format clang-tidy shellcheck)
+
+need_packages() {
+    local package missing=() sudo=()
+    if ! command -v apt-get >/dev/null; then
+        say "this is not Debian, so nothing is installed. Its names for what is needed: $*"
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed' ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "ask an administrator for: apt-get install ${missing[*]}"
+        sudo=(sudo)
+    fi
+    say "installing${sudo[*]:+ with sudo}: ${missing[*]}"
+    "${sudo[@]}" apt-get update -qq >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+
+# need_conda DIRECTORY SPEC...: true if $tools/DIRECTORY holds these conda-forge packages.
+need_conda() {
+    local prefix=$tools/$1 client
+    [[ ! -e $prefix/.complete ]] || return 0
+    client=$(conda_client) || return 1
+    say "installing from conda-forge into $prefix: ${*:2}"
+    rm -rf "$prefix"
+    "$client" create -q -y -p "$prefix" -c conda-forge "${@:2}" >&2 && touch "$prefix/.complete"
+}
+
+# need_download FILE URL: true if $tools/FILE is the program at URL.
+need_download() {
+    local file=$tools/$1
+    [[ ! -x $file ]] || return 0
+    need_packages curl ca-certificates
+    say "downloading $2"
+    mkdir -p "$tools"
+    curl -fsSL -o "$file.part" "$2" && chmod +x "$file.part" && mv "$file.part" "$file"
+}
