@@ -1,0 +1,9 @@
+load("//bazel:kokkos.bzl", "kokkos_binary")
+
+exports_files(["heat.cpp"])
+
+kokkos_binary(
+    name = "heat",
+    src = "heat.cpp",
+    visibility = ["//:users_of_src"],
+)
