@@ -1,3 +1,5 @@
+exports_files(["LICENSE"])
+
 alias(
     name = "devcheck",
     actual = "//src/cli:devcheck",

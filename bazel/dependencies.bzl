@@ -23,12 +23,14 @@ def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
         debian = "libhwloc-dev",
         loss = "the devcheck command is left out",
         package = "hwloc",
+        prefer_static = True,
     )
     system_library(
         name = "devcheck_jansson",
         debian = "libjansson-dev",
         loss = "the devcheck command is left out",
         package = "jansson",
+        prefer_static = True,
     )
     detect_cuda(name = "devcheck_cuda")
     detect_kokkos(name = "devcheck_kokkos")

@@ -9,3 +9,8 @@ dc_library(
     srcs = glob(["*.c"]),
     hdrs = glob(["*.h"]),
 )
+
+filegroup(
+    name = "headers",
+    srcs = glob(["*.h"]),
+)

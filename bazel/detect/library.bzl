@@ -3,29 +3,77 @@
 load(":found.bzl", "write_repository")
 
 _BUILD = """
-cc_library(name = "{name}", defines = {defines}, includes = {includes},
+cc_library(name = "{name}", srcs = {archives}, defines = {defines}, includes = {includes},
            hdrs = glob(["include*/**/*.h"], allow_empty = True), linkopts = {linkopts},
            target_compatible_with = REQUIRED)
+
+# Its licence, where its code ends up inside ours.
+filegroup(name = "licence", srcs = glob(["licence/*"], allow_empty = True))
 """
 
+def pkg_config(ctx, *arguments):
+    """Asks pkg-config.
+
+    Args:
+      ctx: the repository context.
+      *arguments: its arguments.
+
+    Returns:
+      The words that it printed, or None if it is missing or failed.
+    """
+    program = ctx.which("pkg-config")
+    result = ctx.execute([program] + list(arguments)) if program else None
+    if not result or result.return_code != 0:
+        return None
+    return [word for word in result.stdout.strip().split(" ") if word]
+
+def link_includes(ctx, flags, stem):
+    """Brings the -I directories among `flags` into the repository.
+
+    Args:
+      ctx: the repository context.
+      flags: compiler flags.
+      stem: how the links' names begin.
+
+    Returns:
+      The links' names.
+    """
+    directories = [flag[2:] for flag in flags if flag.startswith("-I")]
+    names = ["%s%d" % (stem, i) for i in range(len(directories))]
+    for directory, name in zip(directories, names):
+        ctx.symlink(directory, name)
+    return names
+
+def _take_archive(ctx):
+    """Brings in the static library and its licence, and returns what else it needs, or None."""
+    package = ctx.attr.package
+    directory = "".join(pkg_config(ctx, "--variable=libdir", package))
+    archive = ctx.path("%s/lib%s.a" % (directory, package))
+    licence = ctx.path("/usr/share/doc/%s/copyright" % ctx.attr.debian)
+    needs = [f for f in pkg_config(ctx, "--static", "--libs", package) or [] if f != "-l" + package]
+    ctx.file("trial.c", "int main(void) { return 0; }\n")
+    trial = ["cc", "trial.c", "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", "-ldl"]
+    if not licence.exists or ctx.execute(trial + needs).return_code != 0:
+        return None
+    ctx.symlink(archive, archive.basename)
+    ctx.symlink(licence, "licence/%s.txt" % package)
+    return needs + ["-ldl"]
+
 def _system_library_impl(ctx):
-    pkg_config = ctx.which("pkg-config")
-    result = ctx.execute([pkg_config, "--cflags", "--libs", ctx.attr.package]) if pkg_config else None
-    found = result != None and result.return_code == 0
-    flags = [f for f in result.stdout.strip().split(" ") if f] if found else []
-    includes = []
-    for directory in [f[2:] for f in flags if f.startswith("-I")]:
-        includes.append("include%d" % len(includes))
-        ctx.symlink(directory, includes[-1])
+    flags = pkg_config(ctx, "--cflags", "--libs", ctx.attr.package)
+    found = flags != None
+    flags = flags or []
+    archive_needs = _take_archive(ctx) if found and ctx.attr.prefer_static else None
     write_repository(
         ctx,
         ctx.attr.package,
         None if found else "%s. Debian calls it %s." % (ctx.attr.loss, ctx.attr.debian),
         _BUILD.format(
             name = ctx.name,
+            archives = ["lib%s.a" % ctx.attr.package] if archive_needs else [],
             defines = [f[2:] for f in flags if f.startswith("-D")],
-            includes = includes,
-            linkopts = [f for f in flags if f[:2] not in ["-I", "-D"]],
+            includes = link_includes(ctx, flags, "include"),
+            linkopts = archive_needs or [f for f in flags if f[:2] not in ["-I", "-D"]],
         ),
     )
 
@@ -35,6 +83,7 @@ system_library = repository_rule(
         "debian": attr.string(doc = "The Debian package that has it."),
         "loss": attr.string(doc = "What cannot be built without it."),
         "package": attr.string(doc = "Its pkg-config name."),
+        "prefer_static": attr.bool(doc = "Link it in, if possible, so that users need no package."),
     },
     environ = ["PKG_CONFIG_PATH"],
     local = True,

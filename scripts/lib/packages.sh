@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What each job needs from Debian and conda-forge, and how it is installed.
 
-build_packages=(gcc g++ libc6-dev pkg-config libjansson-dev libhwloc-dev)
+build_packages=(gcc g++ libc6-dev pkg-config libjansson-dev libhwloc-dev libudev-dev)
 kokkos_packages=(libtrilinos-kokkos-dev)
 test_packages=(
     "${build_packages[@]}" "${kokkos_packages[@]}" libcriterion-dev jq cmake make git

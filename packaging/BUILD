@@ -1,0 +1,81 @@
+load(":install.bzl", "install_files", "whole_archive")
+
+# All that `./dev install` installs.
+genrule(
+    name = "packaging",
+    srcs = [
+        ":development",
+        ":gpu_tests",
+        ":manual",
+        ":runtime",
+    ],
+    outs = ["manifest.txt"],
+    cmd = "printf '%s\\n' $(SRCS) | sed 's|.*/packaging/prefix/||' >$@",
+)
+
+# A test that lists this as data finds the command at packaging/prefix/bin/devcheck.
+install_files(
+    name = "runtime",
+    files = {
+        "//src/cli:devcheck": "bin/",
+    },
+    visibility = ["//:users_of_src"],
+)
+
+install_files(
+    name = "gpu_tests",
+    files = {},
+)
+
+install_files(
+    name = "development",
+    files = {
+        ":cmake_version": "lib/cmake/devcheck/",
+        ":libdevcheck_ref": "lib/",
+        ":pkg_config": "lib/pkgconfig/",
+        "//ref:headers": "include/devcheck/",
+        "devcheck-config.cmake": "lib/cmake/devcheck/",
+    },
+)
+
+install_files(
+    name = "manual",
+    files = {
+        ":man_page": "share/man/man1/",
+        "//:LICENSE": "share/doc/devcheck/",
+        "@devcheck_hwloc//:licence": "share/doc/devcheck/third-party/",
+        "@devcheck_jansson//:licence": "share/doc/devcheck/third-party/",
+        "completion.bash": "share/bash-completion/completions/devcheck",
+        "completion.zsh": "share/zsh/site-functions/_devcheck",
+    },
+)
+
+whole_archive(
+    name = "libdevcheck_ref",
+    library = "//ref",
+)
+
+# The command is among `srcs` here, because as one of `tools` it would be built a second time.
+genrule(
+    name = "man_page",
+    srcs = [
+        "man_page.sh",
+        "//src/cli:devcheck",
+    ],
+    outs = ["devcheck.1"],
+    cmd = "bash $(location man_page.sh) $(location //src/cli:devcheck) >$@",
+)
+
+[genrule(
+    name = name,
+    srcs = [
+        file + ".in",
+        "//src/cli:devcheck",
+    ],
+    outs = [file],
+    cmd = """version=$$($(location //src/cli:devcheck) --version | sed -n '1s/.* //p')
+             sed "s/@VERSION@/$$version/" $(location %s.in) >$@""" % file,
+) for name, file in [
+    ("cmake_version", "devcheck-config-version.cmake"),
+    ("pkg_config", "devcheck.pc"),
+]]
