@@ -1,0 +1,33 @@
+/* What a process was started with. All pure; results borrow from the process. */
+#ifndef DC_PROCESS_H
+#define DC_PROCESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DC_NONE (-1) /* a rank, ordinal or GPU that is not known */
+
+typedef struct {
+    const char *const *environment; /* "NAME=VALUE" entries, then NULL, like environ */
+    const char *const *arguments;   /* without the program's name, then NULL; or NULL for none */
+    uint32_t pid;                   /* seeds Kokkos's `random` mapping; 0 if it is not known */
+} dc_process;
+
+/* The whole entry, "NAME=VALUE", or NULL. As with getenv(), the first of a name counts. */
+const char *dc_process_find(const dc_process *process, const char *name);
+
+/* What follows the first '=' of an entry or a flag; NULL for NULL or if there is none. */
+const char *dc_process_value(const char *setting);
+
+/* Whether an entry ("NAME=VALUE") or an argument bears on placement. Nothing else need be kept. */
+bool dc_process_judges_variable(const char *entry);
+bool dc_process_judges_flag(const char *argument);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
