@@ -1,5 +1,14 @@
 """What every detector shares: how a repository says that its subject is there, or is not."""
 
+def required(found):
+    """The `target_compatible_with` of whatever needs something that was, or was not, found."""
+    return [] if found else ["@platforms//:incompatible"]
+
+def first_existing(ctx, directories, file):
+    """The first of `directories` that holds `file`, or None."""
+    holders = [d for d in directories if ctx.path(d + "/" + file).exists]
+    return holders[0] if holders else None
+
 def write_repository(ctx, subject, missing, build, values = {}):
     """Writes BUILD, and a found.bzl that exports FOUND, REQUIRED and `values`.
 
@@ -17,7 +26,7 @@ def write_repository(ctx, subject, missing, build, values = {}):
     constants = dict(
         values,
         FOUND = not missing,
-        REQUIRED = ["@platforms//:incompatible"] if missing else [],
+        REQUIRED = required(not missing),
     )
     ctx.file("found.bzl", "".join(["%s = %r\n" % item for item in constants.items()]))
     ctx.file("BUILD", "\n".join([

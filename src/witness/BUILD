@@ -1,0 +1,75 @@
+load("@devcheck_cuda//:found.bzl", CUDA = "FOUND", CUDA_REQUIRED = "REQUIRED")
+load("@devcheck_rocm//:found.bzl", HIP = "FOUND")
+load("//bazel:cc.bzl", "dc_library")
+
+package(default_visibility = ["//:users_of_src"])
+
+dc_library(
+    name = "witness",
+    srcs = [
+        "absent.c",
+        "gpus.c",
+        "vendor.h",
+        "witness.c",
+    ] + ([
+        "cuda_gpus.c",
+        "cupti.c",
+        "cupti_library.c",
+        "cupti_library.h",
+    ] if CUDA else []) + ([
+        "hip.c",
+        "hip_gpus.c",
+    ] if HIP else []),
+    hdrs = [
+        "gpus.h",
+        "witness.h",
+    ],
+    implementation_deps = [
+        ":imports",
+        ":loaded",
+        ":names",
+        "//src/virtual:detect",
+        "@devcheck_cuda//:headers",
+        "@devcheck_rocm//:headers",
+    ] + ([":cuda_driver"] if CUDA else []),
+    deps = ["//ref"],
+)
+
+# One archive serves both headers; a program takes only the objects that it calls.
+alias(
+    name = "gpus",
+    actual = ":witness",
+)
+
+dc_library(
+    name = "cuda_driver",
+    srcs = ["cuda_driver.c"],
+    hdrs = ["cuda_driver.h"],
+    target_compatible_with = CUDA_REQUIRED,
+    deps = [
+        ":loaded",
+        "@devcheck_cuda//:headers",
+    ],
+)
+
+dc_library(
+    name = "imports",
+    srcs = ["imports.c"],
+    hdrs = ["imports.h"],
+)
+
+dc_library(
+    name = "loaded",
+    srcs = ["loaded.c"],
+    hdrs = ["loaded.h"],
+    linkopts = ["-ldl"],
+)
+
+dc_library(
+    name = "names",
+    srcs = ["names.c"],
+    hdrs = [
+        "gpus.h",
+        "names.h",
+    ],
+)
