@@ -1,0 +1,9 @@
+#ifndef DC_REPLAY_H
+#define DC_REPLAY_H
+
+#include "src/cases/case.h"
+
+/* The program //fuzz:NAME. Returns its exit status. */
+int dc_replay_main(const dc_property_info *property, int argc, char **argv);
+
+#endif

@@ -1,0 +1,5 @@
+"""Every property, and the dc_properties target that has it. Each line is a test and a fuzz target."""
+
+PROPERTIES = {
+    "devid_fields": "//props/devid:properties",
+}
