@@ -2,7 +2,10 @@ load("//bazel:cc.bzl", "dc_library")
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(glob(["*.h"]))
+exports_files(glob([
+    "*.h",
+    "vectors/**",
+]))
 
 dc_library(
     name = "ref",

@@ -5,7 +5,7 @@ dc_library(
     testonly = True,
     srcs = ["rows.c"],
     hdrs = ["rows.h"],
-    data = ["//ref/vectors:upstream.tsv"],
+    data = ["//ref:vectors/upstream.tsv"],
     visibility = ["//:users_of_props"],
     deps = [
         "//ref",
