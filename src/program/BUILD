@@ -8,3 +8,13 @@ dc_library(
     hdrs = ["program.h"],
     deps = ["//ref"],
 )
+
+dc_library(
+    name = "draw",
+    srcs = ["draw.c"],
+    hdrs = ["draw.h"],
+    deps = [
+        ":program",
+        "//src/cases",
+    ],
+)

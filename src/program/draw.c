@@ -209,7 +209,8 @@ static void act(builder *b, action next, dc_step step, uint32_t which)
         add(b, which % 2 ? DC_STEP_MODIFY_VIEW : DC_STEP_SYNC_VIEW, step);
         break;
     case NOTE:
-        add(b, notes[which % DC_COUNT(notes)], step);
+        /* Kokkos's own tuning state is unguarded, so only the main thread tunes. */
+        add(b, notes[which % (DC_COUNT(notes) - (step.thread != 0))], step);
         break;
     default:
         step.call = next == FENCE    ? DC_CALL_FENCE
