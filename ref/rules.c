@@ -96,3 +96,9 @@ dc_status dc_rule_find(const char *id, dc_rule *out)
     }
     return DC_ERR_UNKNOWN;
 }
+
+bool dc_rule_needs_witness(dc_rule rule)
+{
+    return rule == DC_RULE_DEVICE_MISMATCH || rule == DC_RULE_TYPE_MISMATCH ||
+           rule == DC_RULE_STREAM_MISMATCH || rule == DC_RULE_KERNEL_WITHOUT_DEVICE;
+}

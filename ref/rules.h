@@ -2,6 +2,8 @@
 #ifndef DC_RULES_H
 #define DC_RULES_H
 
+#include <stdbool.h>
+
 #include "status.h"
 
 #ifdef __cplusplus
@@ -60,6 +62,9 @@ typedef struct {
 extern const dc_rule_info dc_rules[DC_RULE_COUNT];
 
 DC_MUST_USE dc_status dc_rule_find(const char *id, dc_rule *out);
+
+/* Whether an identifier rule can be checked only against what the GPU runtime did. */
+bool dc_rule_needs_witness(dc_rule rule);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,35 @@
+/* The identifier rules. check.c pairs the events and calls these. */
+#ifndef DC_JUDGE_H
+#define DC_JUDGE_H
+
+#include "check.h"
+
+/* The release's dialect, unless the word can only be 3.6.00's. */
+static inline dc_dialect dc_judge_dialect(const dc_check *check, dc_call call, uint32_t devid)
+{
+    dc_dialect dialect = check->options.release.series->dialect;
+    uint32_t lifted = dc_devid_lift_type(devid, call == DC_CALL_FENCE);
+    bool shifted = lifted != devid && lifted >> DC_TYPE_SHIFT < DC_TYPE_COUNT;
+    return shifted && dialect == DC_DIALECT_FULL ? DC_DIALECT_TYPE_IN_DEVICE : dialect;
+}
+
+static inline dc_devid_reading dc_judge_read(const dc_check *check, dc_call call, uint32_t devid)
+{
+    return dc_devid_decode(dc_judge_dialect(check, call, devid), devid, call == DC_CALL_FENCE);
+}
+
+static inline bool dc_type_is_host(uint32_t type)
+{
+    return type == DC_TYPE_SERIAL || type == DC_TYPE_OPENMP || type == DC_TYPE_HPX ||
+           type == DC_TYPE_THREADS;
+}
+
+void dc_judge_id(dc_check *check, dc_open *open);
+void dc_judge_default_instance(dc_check *check, const dc_thread *thread, const dc_open *open,
+                               const char *label);
+void dc_judge_work(dc_check *check, dc_open *open, const dc_work *work);
+void dc_judge_fence_end(dc_check *check, const dc_open *open);
+void dc_judge_suspect(dc_check *check, dc_instance *instance);
+void dc_judge_unpaired(dc_check *check, const dc_open *open, dc_pairing pairing);
+
+#endif
