@@ -13,7 +13,7 @@ def dc_test(name, deps = [], size = "small", **kwargs):
     """A Criterion test."""
     native.cc_test(name = name, size = size, deps = deps + ["@devcheck_criterion"], **_c11(kwargs))
 
-def dc_shared_library(name, exports = Label("//bazel:tool_exports.map"), deps = [], linkopts = [], **kwargs):
+def dc_shared_library(name, exports = Label("//bazel:tool_exports.map"), linkopts = [], **kwargs):
     """A library for loading into another program, which exports only what a version script lists.
 
     It is never unmapped, because its exit and fork handlers outlive a dlclose.
@@ -21,7 +21,7 @@ def dc_shared_library(name, exports = Label("//bazel:tool_exports.map"), deps = 
     dc_binary(
         name = name,
         linkshared = True,
-        deps = deps + [exports],
+        additional_linker_inputs = [exports],
         linkopts = linkopts + [
             "-Wl,--version-script=$(location %s)" % exports,
             "-Wl,-z,nodelete",

@@ -1,0 +1,50 @@
+load("//bazel:cc.bzl", "dc_library", "dc_shared_library")
+
+package(default_visibility = ["//:users_of_src"])
+
+dc_library(
+    name = "record",
+    srcs = ["record.c"],
+    hdrs = ["record.h"],
+    deps = ["//src/text"],
+)
+
+dc_library(
+    name = "wording",
+    srcs = ["wording.c"],
+    hdrs = ["wording.h"],
+    deps = [
+        "//ref",
+        "//src/text",
+    ],
+)
+
+dc_library(
+    name = "checker",
+    srcs = [
+        "callbacks.c",
+        "lock.h",
+        "settings.c",
+        "settings.h",
+        "store.c",
+        "store.h",
+        "summary.c",
+        "summary.h",
+    ],
+    linkopts = ["-pthread"],
+    deps = [
+        ":record",
+        ":wording",
+        "//ref",
+        "//src/text",
+        "//src/tool:chain",
+        "//src/witness",
+    ],
+    alwayslink = True,
+)
+
+dc_shared_library(
+    name = "libdevcheck.so",
+    visibility = ["//visibility:public"],
+    deps = [":checker"],
+)

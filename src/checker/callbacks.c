@@ -1,0 +1,274 @@
+/* libdevcheck.so: feeds Kokkos's callbacks and the witness's reports to ref/check, and passes the
+ * callbacks on. One lock guards the check. It is never held while other code runs, because the next
+ * tool may ask Kokkos to fence, which comes back in here. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "src/checker/lock.h"
+#include "src/checker/store.h"
+#include "src/checker/summary.h"
+#include "src/tool/chain.h"
+
+static dc_lock lock;
+static dc_check check;
+static dc_process process;
+static uint64_t next_tools_ids[DC_OPEN_MAX];
+static uint64_t store_due; /* a count of events */
+static pthread_key_t region_names_key;
+static bool has_region_names_key;
+
+static enum {
+    NOT_STARTED,
+    FORKED, /* with no file yet: most children only exec or exit, and should leave none */
+    RUNNING,
+    FINISHED
+} phase;
+
+/* The static model needs no allocation at first use, which glibc would end the process for. */
+static _Thread_local __attribute__((tls_model("initial-exec"))) dc_thread thread;
+
+__attribute__((cold, noinline)) static void store_news(void)
+{
+    int callers_errno = errno;
+    if (phase == FORKED) {
+        phase = RUNNING;
+        if (*process.settings.out)
+            dc_store_begin(&process);
+    }
+    dc_store_update(&check);
+    check.news = false;
+    store_due = dc_store_next_due();
+    errno = callers_errno;
+}
+
+static inline void store_and_unlock(void)
+{
+    if (check.news || check.totals.events >= store_due)
+        store_news();
+    dc_lock_release(&lock);
+}
+
+static void on_work(const dc_work *work)
+{
+    dc_lock_take(&lock);
+    dc_check_work(&check, &thread, work);
+    store_and_unlock();
+}
+
+/* What the next tool asks of the GPU is not the work of the callback that is open. */
+#define FORWARD_APART(call)                                                                        \
+    do {                                                                                           \
+        uint64_t innermost = thread.innermost;                                                     \
+        thread.innermost = 0;                                                                      \
+        call;                                                                                      \
+        thread.innermost = innermost;                                                              \
+    } while (0)
+
+static inline uint64_t check_begin(dc_call call, const char *label, uint32_t devid)
+{
+    dc_lock_take(&lock);
+    uint64_t handle = dc_check_begin(&check, &thread, call, label ? label : "", devid);
+    store_and_unlock();
+    return handle;
+}
+
+__attribute__((noinline)) static uint64_t
+check_and_forward_begin(dc_call call, const char *label, uint32_t devid, dc_begin_callback *next)
+{
+    uint64_t handle = check_begin(call, label, devid), next_id = 0;
+    if (handle == DC_UNTRACKED)
+        return handle; /* with nowhere to keep the next tool's id, it sees neither begin nor end */
+    if (process.settings.repair) {
+        dc_lock_take(&lock);
+        devid = dc_check_repair(&check, call, devid);
+        dc_lock_release(&lock);
+    }
+    FORWARD_APART(next(label, devid, &next_id));
+    next_tools_ids[handle % DC_OPEN_MAX] = next_id;
+    return handle;
+}
+
+static inline void begin(dc_call call, const char *label, uint32_t devid, uint64_t *id,
+                         dc_begin_callback *next)
+{
+    *id =
+        next ? check_and_forward_begin(call, label, devid, next) : check_begin(call, label, devid);
+}
+
+static inline void end(dc_call call, uint64_t handle, dc_begin_callback *had_begin,
+                       dc_end_callback *next)
+{
+    dc_lock_take(&lock);
+    uint64_t next_id = next && had_begin ? next_tools_ids[handle % DC_OPEN_MAX] : 0;
+    bool was_open = dc_check_end(&check, &thread, call, handle);
+    store_and_unlock();
+    if (next && was_open)
+        FORWARD_APART(next(next_id));
+}
+
+#define CHECK_PAIR(name, call)                                                                     \
+    void kokkosp_begin_##name(const char *label, uint32_t devid, uint64_t *id)                     \
+    {                                                                                              \
+        begin(call, label, devid, id, dc_next.begin_##name);                                       \
+    }                                                                                              \
+    void kokkosp_end_##name(uint64_t id)                                                           \
+    {                                                                                              \
+        end(call, id, dc_next.begin_##name, dc_next.end_##name);                                   \
+    }
+
+CHECK_PAIR(parallel_for, DC_CALL_FOR)
+CHECK_PAIR(parallel_reduce, DC_CALL_REDUCE)
+CHECK_PAIR(parallel_scan, DC_CALL_SCAN)
+CHECK_PAIR(fence, DC_CALL_FENCE)
+
+static void free_region_names(void *names)
+{
+    thread.regions = NULL;
+    free(names);
+}
+
+/* Without the memory, findings only lose their region's name. */
+static void allocate_region_names(void)
+{
+    int callers_errno = errno;
+    thread.regions = calloc(DC_REGION_NAMES, sizeof *thread.regions);
+    if (thread.regions && pthread_setspecific(region_names_key, thread.regions) != 0)
+        free_region_names(thread.regions);
+    errno = callers_errno;
+}
+
+void kokkosp_push_profile_region(const char *label)
+{
+    if (has_region_names_key && !thread.regions)
+        allocate_region_names();
+    dc_lock_take(&lock);
+    dc_check_push_region(&check, &thread, label ? label : "");
+    store_and_unlock();
+    FORWARD_APART(DC_FORWARD(push_profile_region, label));
+}
+
+void kokkosp_pop_profile_region(void)
+{
+    dc_lock_take(&lock);
+    dc_check_pop_region(&check, &thread);
+    store_and_unlock();
+    FORWARD_APART(DC_FORWARD(pop_profile_region, ));
+}
+
+void kokkosp_declare_metadata(const char *key, const char *value)
+{
+    if (key && value) {
+        dc_lock_take(&lock);
+        dc_check_metadata(&check, key, value);
+        if (!strcmp(key, "Kokkos Version")) {
+            snprintf(process.kokkos_version, sizeof process.kokkos_version, "%s", value);
+            dc_store_version(&process);
+        }
+        dc_lock_release(&lock);
+    }
+    DC_FORWARD(declare_metadata, key, value);
+}
+
+void kokkosp_request_tool_settings(uint32_t count, dc_tool_settings *settings)
+{
+    dc_chain_ask_settings(count, settings);
+}
+
+static void before_fork(void)
+{
+    dc_lock_take(&lock);
+}
+
+static void in_parent(void)
+{
+    dc_lock_release(&lock);
+}
+
+static void in_child(void)
+{
+    if (phase == RUNNING) {
+        phase = FORKED;
+        process.forked = true;
+        process.witness = (dc_witness){.name = "none", .why_not = "a forked child has no GPU"};
+        dc_check_disinherit(&check);
+        dc_store_disown();
+        store_due = 0;
+    }
+    dc_lock_release(&lock);
+}
+
+static void start_check(uint64_t version)
+{
+    const dc_checker_settings *settings = &process.settings;
+    dc_checker_read_settings(&process.settings);
+    process.interface_version = version;
+    dc_check_start(&check, (dc_check_options){
+                               .release = dc_release_detect(version, NULL),
+                               .forbid_default_instance = settings->forbid_default_instance,
+                               .forbidden_region =
+                                   *settings->forbidden_region ? settings->forbidden_region : NULL,
+                               .home_ordinal = DC_NONE});
+    if (phase != NOT_STARTED)
+        return;
+    pthread_atfork(before_fork, in_parent, in_child);
+    has_region_names_key = settings->forbid_default_instance &&
+                           pthread_key_create(&region_names_key, free_region_names) == 0;
+}
+
+void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
+{
+    if (phase == RUNNING)
+        return; /* a tool behind us has us in its list too */
+    start_check(version);
+    phase = RUNNING;
+    dc_chain_open(load_sequence);
+    dc_chain_start(version, count, devices);
+
+    /* After the next tool: CUPTI has room for one subscriber, and the user's profiler goes first.
+     */
+    dc_witness witness = dc_witness_start(on_work);
+    uint32_t current;
+    bool has_current = dc_witness_current(&current);
+    dc_lock_take(&lock);
+    process.witness = witness;
+    check.options.home_ordinal = has_current ? (int64_t)current : DC_NONE;
+    if (*process.settings.out)
+        dc_store_begin(&process);
+    store_due = 0;
+    dc_lock_release(&lock);
+}
+
+static void finish(void)
+{
+    dc_lock_take(&lock);
+    if (phase == RUNNING && *process.settings.out)
+        dc_store_end(&check);
+    else if (phase == RUNNING)
+        dc_summary_print(&process, &check);
+    phase = FINISHED;
+    dc_lock_release(&lock);
+}
+
+/* Our verdict first, so that it stands even if the next tool fails. */
+void kokkosp_finalize_library(void)
+{
+    if (phase == RUNNING && !process.forked)
+        dc_witness_stop();
+    dc_lock_take(&lock);
+    dc_check_finalize(&check);
+    dc_lock_release(&lock);
+    finish();
+    DC_FORWARD(finalize_library, );
+}
+
+/* For a program that exits without Kokkos::finalize. What is open then may be running still. */
+__attribute__((destructor)) static void finish_at_exit(void)
+{
+    /* exit() from a signal handler may have interrupted the holder of the lock. */
+    if (!dc_lock_try(&lock))
+        return;
+    dc_check_settle(&check);
+    dc_lock_release(&lock);
+    finish();
+}

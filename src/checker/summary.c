@@ -1,0 +1,59 @@
+#include "src/checker/summary.h"
+
+#include <inttypes.h>
+
+#include "src/checker/wording.h"
+#include "src/text/escape.h"
+#include "src/text/terminal.h"
+
+#define SHOWN_PER_RULE 5
+
+static void print_rule(const dc_check *check, dc_rule rule)
+{
+    uint32_t count = check->findings.count[rule];
+    for (uint32_t i = 0; i < count && i < SHOWN_PER_RULE; i++) {
+        const dc_finding *finding = &check->findings.of[rule][i];
+        dc_finding_words words =
+            dc_word_finding(finding, false, check->options.release.series->dialect, NULL);
+        dc_say("%s[%s]: %s, %" PRIu64 " time%s%s%s%s%s",
+               dc_rules[rule].severity == DC_ERROR ? "error" : "warning", dc_rules[rule].id,
+               dc_shown(words.subject).text, finding->count, finding->count == 1 ? "" : "s",
+               *words.lines[0] ? "\n  " : "", words.lines[0], *words.lines[1] ? "\n  " : "",
+               words.lines[1]);
+    }
+    if (count > SHOWN_PER_RULE)
+        dc_say("and %u more of %s", count - SHOWN_PER_RULE, dc_rules[rule].id);
+    if (count > 0)
+        dc_say("%s", dc_rules[rule].remedy);
+}
+
+static void print_unchecked(const dc_process *process, const dc_check *check)
+{
+    char rules[256] = "";
+    for (dc_rule rule = 0; rule < DC_ID_RULE_COUNT; rule++)
+        if (dc_store_limit(check, rule) ||
+            (dc_rule_needs_witness(rule) && !strcmp(process->witness.name, "none")))
+            snprintf(rules + strlen(rules), sizeof rules - strlen(rules), "%s%s",
+                     *rules ? ", " : "", dc_rules[rule].id);
+    const char *limit = dc_store_limit(check, DC_RULE_STREAM_MISMATCH);
+    if (*rules)
+        dc_say("unchecked: %s: %s", rules, limit ? limit : process->witness.why_not);
+}
+
+void dc_summary_print(const dc_process *process, const dc_check *check)
+{
+    uint32_t counts[] = {[DC_WARNING] = 0, [DC_ERROR] = 0};
+    for (dc_rule rule = 0; rule < DC_ID_RULE_COUNT; rule++) {
+        print_rule(check, rule);
+        counts[dc_rules[rule].severity] += check->findings.count[rule];
+    }
+    print_unchecked(process, check);
+    dc_say("%u error%s and %u warning%s in %" PRIu64 " events of Kokkos %s%s%s. For the whole "
+           "job's verdict, use `devcheck run` or set DEVCHECK_OUT.",
+           counts[DC_ERROR], counts[DC_ERROR] == 1 ? "" : "s", counts[DC_WARNING],
+           counts[DC_WARNING] == 1 ? "" : "s", check->totals.events,
+           check->options.release.exact ? dc_release_spell(check->options.release.version).text
+                                        : "of no stated version",
+           check->options.release.known ? "" : " (an unknown release)",
+           process->witness.is_virtual ? ", on virtual GPUs" : "");
+}
