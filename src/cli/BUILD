@@ -16,6 +16,7 @@ dc_binary(
     deps = [
         ":command_list",
         "//ref",
+        "//src/ids",
         "//src/text",
         "//src/verdict",
     ],

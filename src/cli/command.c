@@ -1,5 +1,6 @@
 #include "src/cli/command.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -63,6 +64,13 @@ dc_rule dc_read_rule(const char *text)
         dc_refuse("there is no rule '%s'; did you mean '%s'?", dc_shown(text).text,
                   suggestion.best);
     dc_refuse("there is no rule '%s'; `devcheck rules` lists them", dc_shown(text).text);
+}
+
+void dc_refuse_negative_operands(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        if (argv[i][0] == '-' && isdigit((unsigned char)argv[i][1]))
+            dc_refuse("'%s' is negative, which no id or field is", dc_shown(argv[i]).text);
 }
 
 FILE *dc_text_stream(const char *json_path)
