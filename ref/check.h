@@ -9,6 +9,7 @@
 #define DC_OPEN_MAX 32768u /* callbacks that have begun and not ended */
 #define DC_INSTANCES_MAX 4096u
 #define DC_REGION_NAMES 16u /* deeper regions count, but go by the name of this one */
+#define DC_RECENT_MAX 256u
 #define DC_ORDINALS_MAX 256u
 #define DC_UNTRACKED UINT64_MAX /* the handle of a callback past DC_OPEN_MAX */
 
@@ -18,23 +19,25 @@ typedef struct {
     int64_t device;  /* as its last kernel stated it */
     int64_t ordinal; /* as last witnessed */
     uint64_t stream; /* of its last launch, or 0 */
-    uint64_t kernels, fences;
-    bool busy;          /* nothing has waited for that launch yet */
-    bool reused;        /* it has launched on more than one stream */
-    dc_finding suspect; /* fences that waited elsewhere; the number may yet prove to be reused */
+    uint64_t begun[DC_CALL_COUNT];
+    int64_t sound_ids[2]; /* of its last kernel and its last fence, if they raised nothing */
+    bool busy;            /* nothing has waited for that launch yet */
+    bool reused;          /* it has launched on more than one stream */
+    dc_finding suspect;   /* fences that waited elsewhere; the number may yet prove to be reused */
 } dc_instance;
 
 /* A kernel or fence between its begin and its end. */
-typedef struct {
-    uint64_t handle; /* 0 once it has ended */
-    uint64_t outer;  /* the callback around it on its thread; once ended, the next free slot */
+typedef struct dc_open {
+    uint64_t handle;
+    uint64_t outer; /* the handle of the callback around it on its thread */
+    struct dc_open *next_free;
     dc_call call;
     uint32_t devid;
     dc_instance *instance; /* NULL if it names none */
     bool witnessed;
-    bool faulted;   /* its id has been found wrong, which is said once */
-    bool inherited; /* begun before a fork */
-    dc_work work;   /* if witnessed */
+    bool faulted;  /* its id has been found wrong, which is said once */
+    bool must_end; /* false once it has, and in the child of a fork */
+    dc_work work;  /* if witnessed */
     dc_label label;
 } dc_open;
 
@@ -55,7 +58,7 @@ typedef struct {
 } dc_check_options;
 
 typedef struct {
-    uint64_t events, kernels, fences;
+    uint64_t events, begun[DC_CALL_COUNT];
     uint64_t witnessed;         /* kernels with a launch or a memset */
     uint64_t launches, outside; /* all, and those in no kernel */
     bool types[DC_TYPE_MAX + 1];
@@ -70,7 +73,9 @@ typedef struct {
     dc_check_options options; /* may be changed between events */
     dc_totals totals;
     bool news; /* set when there is more to tell than a count that has not doubled */
-    uint32_t instance_count, slots_used, free_slot;
+    uint32_t instance_count, slots_used;
+    dc_open *free;
+    dc_instance *recent[DC_RECENT_MAX]; /* by the low bits of an id */
     dc_findings findings;
     dc_instance instances[DC_INSTANCES_MAX];
     dc_open open[DC_OPEN_MAX];
@@ -82,15 +87,9 @@ void dc_check_start(dc_check *check, dc_check_options options);
 /* Takes the release, and whether this is a GPU build, from Kokkos's metadata. */
 void dc_check_metadata(dc_check *check, const char *key, const char *value);
 
-/* Calls the one of the functions below that fits. Returns the handle of a begin, otherwise 0. */
+/* Calls the function that fits, below or in pairing.h. Returns the handle of a begin, otherwise 0.
+ */
 uint64_t dc_check_event(dc_check *check, dc_thread *thread, const dc_event *event);
-
-/* The handle is never 0, and `handle % DC_OPEN_MAX` is unique among open callbacks. */
-uint64_t dc_check_begin(dc_check *check, dc_thread *thread, dc_call call, const char *label,
-                        uint32_t devid);
-
-/* On any thread and in any order. False if the handle is not that of an open callback. */
-bool dc_check_end(dc_check *check, dc_thread *thread, dc_call call, uint64_t handle);
 
 void dc_check_work(dc_check *check, const dc_thread *thread, const dc_work *work);
 void dc_check_push_region(dc_check *check, dc_thread *thread, const char *label);

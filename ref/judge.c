@@ -31,18 +31,18 @@ static int64_t packed(uint32_t type, uint32_t device, uint32_t instance)
 }
 
 /* type-in-device-field, and the overflows that show without a witness. */
-void dc_judge_id(dc_check *check, dc_open *open)
+bool dc_judge_id(dc_check *check, dc_open *open)
 {
     bool is_fence = open->call == DC_CALL_FENCE;
     uint32_t lifted = dc_devid_lift_type(open->devid, is_fence);
     if (dc_judge_dialect(check, open->call, open->devid) == DC_DIALECT_TYPE_IN_DEVICE) {
         if (lifted != open->devid)
             raise_expecting(check, open, DC_RULE_TYPE_IN_DEVICE_FIELD, lifted);
-        return;
+        return lifted == open->devid;
     }
     dc_devid id = dc_judge_read(check, open->call, open->devid).id;
     if (id.device == 0)
-        return;
+        return true;
     /* Instances count from 1, so 0 is a counter that has carried. A release that we do not know
      * may have begun to name the device in its global fences. */
     bool carried = id.instance == 0 && (!is_fence || check->options.release.known);
@@ -51,6 +51,7 @@ void dc_judge_id(dc_check *check, dc_open *open)
     open->faulted = carried || dc_type_is_host(id.type);
     if (open->faulted)
         raise_expecting(check, open, DC_RULE_FIELD_OVERFLOW, DC_NONE);
+    return !open->faulted;
 }
 
 static bool is_made_for_a_tool(const char *label)
@@ -108,8 +109,9 @@ static dc_rule rule_broken_by(const dc_check *check, const dc_open *open, const 
     return spilt ? DC_RULE_FIELD_OVERFLOW : DC_RULE_DEVICE_MISMATCH;
 }
 
-void dc_judge_work(dc_check *check, dc_open *open, const dc_work *work)
+void dc_judge_work(dc_check *check, dc_open *open)
 {
+    const dc_work *work = &open->work;
     dc_rule rule = open->faulted ? DC_RULE_COUNT : rule_broken_by(check, open, work);
     if (rule == DC_RULE_COUNT)
         return;
@@ -121,8 +123,6 @@ void dc_judge_work(dc_check *check, dc_open *open, const dc_work *work)
             packed(work->type, 0, 0) + (read.kind == DC_KIND_DEEP_COPY_FENCE ? DC_BELOW_TYPE : 0);
     else if (rule != DC_RULE_FIELD_OVERFLOW)
         finding.expected = packed(work->type, work->ordinal, read.id.instance);
-    finding.ordinal = work->ordinal;
-    finding.stream = work->stream;
     raise_finding(check, &finding);
 }
 
@@ -155,14 +155,6 @@ static void judge_fence_stream(const dc_open *open)
     instance->suspect.expected_stream = instance->stream;
 }
 
-void dc_judge_fence_end(dc_check *check, const dc_open *open)
-{
-    if (!open->instance || open->faulted)
-        return;
-    judge_fence_device(check, open);
-    judge_fence_stream(open);
-}
-
 void dc_judge_suspect(dc_check *check, dc_instance *instance)
 {
     if (instance->suspect.count > 0 && !instance->reused)
@@ -170,9 +162,30 @@ void dc_judge_suspect(dc_check *check, dc_instance *instance)
     instance->suspect.count = 0;
 }
 
-void dc_judge_unpaired(dc_check *check, const dc_open *open, dc_pairing pairing)
+static void raise_unpaired(dc_check *check, const dc_open *open, dc_pairing pairing)
 {
     dc_finding finding = finding_about(open, DC_RULE_UNPAIRED_EVENT);
     finding.pairing = pairing;
     raise_finding(check, &finding);
+}
+
+void dc_judge_end(dc_check *check, const dc_open *open, dc_call call)
+{
+    if (open->call != call)
+        raise_unpaired(check, open, DC_WRONG_KIND);
+    if (open->call == DC_CALL_FENCE && open->instance && !open->faulted) {
+        judge_fence_device(check, open);
+        judge_fence_stream(open);
+    }
+}
+
+void dc_judge_stray_end(dc_check *check, dc_call call, uint64_t handle)
+{
+    if (handle != DC_UNTRACKED || !check->totals.too_many_open)
+        raise_unpaired(check, &(dc_open){.call = call}, DC_NO_BEGIN);
+}
+
+void dc_judge_never_ended(dc_check *check, const dc_open *open)
+{
+    raise_unpaired(check, open, DC_NEVER_ENDED);
 }

@@ -1,4 +1,5 @@
-/* The identifier rules. check.c pairs the events and calls these. */
+/* Within the checker: instances.c follows the instances, and judge.c has the rules.
+ */
 #ifndef DC_JUDGE_H
 #define DC_JUDGE_H
 
@@ -24,12 +25,24 @@ static inline bool dc_type_is_host(uint32_t type)
            type == DC_TYPE_THREADS;
 }
 
-void dc_judge_id(dc_check *check, dc_open *open);
+static inline void dc_check_note(dc_check *check, bool *fact)
+{
+    check->news |= !*fact;
+    *fact = true;
+}
+
+void dc_instances_read_id(dc_check *check, dc_open *open);
+void dc_instances_note_work(dc_check *check, const dc_open *open);
+void dc_instances_note_wait(dc_check *check, const dc_work *work);
+
+/* True if the id alone raises nothing. */
+bool dc_judge_id(dc_check *check, dc_open *open);
 void dc_judge_default_instance(dc_check *check, const dc_thread *thread, const dc_open *open,
                                const char *label);
-void dc_judge_work(dc_check *check, dc_open *open, const dc_work *work);
-void dc_judge_fence_end(dc_check *check, const dc_open *open);
+void dc_judge_work(dc_check *check, dc_open *open);
 void dc_judge_suspect(dc_check *check, dc_instance *instance);
-void dc_judge_unpaired(dc_check *check, const dc_open *open, dc_pairing pairing);
+void dc_judge_end(dc_check *check, const dc_open *open, dc_call call);
+void dc_judge_stray_end(dc_check *check, dc_call call, uint64_t handle);
+void dc_judge_never_ended(dc_check *check, const dc_open *open);
 
 #endif

@@ -31,6 +31,10 @@ dc_library(
         "summary.c",
         "summary.h",
     ],
+    copts = [
+        "-fno-plt",
+        "-fomit-frame-pointer",
+    ],
     linkopts = ["-pthread"],
     deps = [
         ":record",

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ref/pairing.h"
 #include "src/checker/lock.h"
 #include "src/checker/store.h"
 #include "src/checker/summary.h"
@@ -16,7 +17,7 @@ static dc_process process;
 static uint64_t next_tools_ids[DC_OPEN_MAX];
 static uint64_t store_due; /* a count of events */
 static pthread_key_t region_names_key;
-static bool has_region_names_key;
+static bool has_region_names_key, has_next_tool;
 
 static enum {
     NOT_STARTED,
@@ -65,56 +66,68 @@ static void on_work(const dc_work *work)
         thread.innermost = innermost;                                                              \
     } while (0)
 
-static inline uint64_t check_begin(dc_call call, const char *label, uint32_t devid)
+static void check_begin(const char *label, uint32_t devid, uint64_t *id, dc_call call)
 {
     dc_lock_take(&lock);
-    uint64_t handle = dc_check_begin(&check, &thread, call, label ? label : "", devid);
+    *id = dc_check_begin(&check, &thread, call, label ? label : "", devid);
     store_and_unlock();
-    return handle;
 }
 
-__attribute__((noinline)) static uint64_t
-check_and_forward_begin(dc_call call, const char *label, uint32_t devid, dc_begin_callback *next)
+/* Out of line, so that a checker with no next tool pays nothing for it. */
+__attribute__((noinline)) static void check_and_forward_begin(const char *label, uint32_t devid,
+                                                              uint64_t *id, dc_call call,
+                                                              dc_begin_callback *next)
 {
-    uint64_t handle = check_begin(call, label, devid), next_id = 0;
+    check_begin(label, devid, id, call);
+    uint64_t handle = *id, next_id = 0;
     if (handle == DC_UNTRACKED)
-        return handle; /* with nowhere to keep the next tool's id, it sees neither begin nor end */
+        return; /* with nowhere to keep the next tool's id, it sees neither begin nor end */
     if (process.settings.repair) {
         dc_lock_take(&lock);
         devid = dc_check_repair(&check, call, devid);
         dc_lock_release(&lock);
     }
-    FORWARD_APART(next(label, devid, &next_id));
+    if (next)
+        FORWARD_APART(next(label, devid, &next_id));
     next_tools_ids[handle % DC_OPEN_MAX] = next_id;
-    return handle;
 }
 
-static inline void begin(dc_call call, const char *label, uint32_t devid, uint64_t *id,
-                         dc_begin_callback *next)
-{
-    *id =
-        next ? check_and_forward_begin(call, label, devid, next) : check_begin(call, label, devid);
-}
-
-static inline void end(dc_call call, uint64_t handle, dc_begin_callback *had_begin,
-                       dc_end_callback *next)
+static void check_end(uint64_t id, dc_call call)
 {
     dc_lock_take(&lock);
-    uint64_t next_id = next && had_begin ? next_tools_ids[handle % DC_OPEN_MAX] : 0;
-    bool was_open = dc_check_end(&check, &thread, call, handle);
+    dc_check_end(&check, &thread, call, id);
+    if (check.news) /* the count of events can wait for the next begin */
+        store_news();
+    dc_lock_release(&lock);
+}
+
+__attribute__((noinline)) static void check_and_forward_end(uint64_t id, dc_call call,
+                                                            dc_end_callback *next)
+{
+    dc_lock_take(&lock);
+    uint64_t next_id = next_tools_ids[id % DC_OPEN_MAX];
+    bool was_open = dc_check_end(&check, &thread, call, id);
     store_and_unlock();
     if (next && was_open)
         FORWARD_APART(next(next_id));
 }
 
+/* Flattened, so that each export has its own copy with the kind of call folded in. */
 #define CHECK_PAIR(name, call)                                                                     \
-    void kokkosp_begin_##name(const char *label, uint32_t devid, uint64_t *id)                     \
+    __attribute__((flatten)) void kokkosp_begin_##name(const char *label, uint32_t devid,          \
+                                                       uint64_t *id)                               \
     {                                                                                              \
-        begin(call, label, devid, id, dc_next.begin_##name);                                       \
+        if (has_next_tool)                                                                         \
+            check_and_forward_begin(label, devid, id, call, dc_next.begin_##name);                 \
+        else                                                                                       \
+            check_begin(label, devid, id, call);                                                   \
     }                                                                                              \
-    void kokkosp_end_##name(uint64_t id)                                                           \
+    __attribute__((flatten)) void kokkosp_end_##name(uint64_t id)                                  \
     {                                                                                              \
-        end(call, id, dc_next.begin_##name, dc_next.end_##name);                                   \
+        if (has_next_tool)                                                                         \
+            check_and_forward_end(id, call, dc_next.end_##name);                                   \
+        else                                                                                       \
+            check_end(id, call);                                                                   \
     }
 
 CHECK_PAIR(parallel_for, DC_CALL_FOR)
@@ -222,7 +235,7 @@ void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, v
         return; /* a tool behind us has us in its list too */
     start_check(version);
     phase = RUNNING;
-    dc_chain_open(load_sequence);
+    has_next_tool = dc_chain_open(load_sequence) != NULL;
     dc_chain_start(version, count, devices);
 
     /* After the next tool: CUPTI has room for one subscriber, and the user's profiler goes first.

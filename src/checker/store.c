@@ -100,6 +100,13 @@ static void write_findings(const dc_findings *findings, bool at_end)
     }
 }
 
+static void write_begun(const uint64_t begun[DC_CALL_COUNT])
+{
+    dc_record_count(&file, "kernels",
+                    begun[DC_CALL_FOR] + begun[DC_CALL_REDUCE] + begun[DC_CALL_SCAN]);
+    dc_record_count(&file, "fences", begun[DC_CALL_FENCE]);
+}
+
 static void write_instance(const dc_instance *instance)
 {
     dc_record_begin(&file, "instance");
@@ -108,8 +115,7 @@ static void write_instance(const dc_instance *instance)
     dc_record_maybe(&file, "device", instance->device);
     dc_record_maybe(&file, "ordinal", instance->ordinal);
     dc_record_maybe(&file, "stream", stream_or_none(instance->stream));
-    dc_record_count(&file, "kernels", instance->kernels);
-    dc_record_count(&file, "fences", instance->fences);
+    write_begun(instance->begun);
     dc_record_end(&file);
 }
 
@@ -154,8 +160,7 @@ static void write_totals(const dc_totals *totals)
 {
     dc_record_begin(&file, "totals");
     dc_record_count(&file, "events", totals->events);
-    dc_record_count(&file, "kernels", totals->kernels);
-    dc_record_count(&file, "fences", totals->fences);
+    write_begun(totals->begun);
     dc_record_count(&file, "witnessed", totals->witnessed);
     dc_record_count(&file, "launches", totals->launches);
     dc_record_count(&file, "outside", totals->outside);
