@@ -18,6 +18,7 @@ install_files(
     name = "runtime",
     files = {
         "//src/cli:devcheck": "bin/",
+        "//src/sampler:libdevcheck_sampler.so": "lib/",
     },
     visibility = ["//:users_of_src"],
 )

@@ -1,0 +1,36 @@
+load("//bazel:cc.bzl", "dc_library", "dc_shared_library")
+
+package(default_visibility = ["//:users_of_src"])
+
+dc_library(
+    name = "estimate",
+    srcs = ["estimate.c"],
+    hdrs = ["estimate.h"],
+    copts = ["-fno-math-errno"],  # makes a square root one instruction, with no libm
+)
+
+# Exports the callbacks. Tests link it to drive it in their own process.
+dc_library(
+    name = "sampler",
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = ["estimate.*"],
+    ),
+    linkopts = ["-pthread"],
+    deps = [
+        ":estimate",
+        "//ref",
+        "//src/text",
+        "//src/tool:chain",
+    ],
+    alwayslink = True,
+)
+
+dc_shared_library(
+    name = "libdevcheck_sampler.so",
+    visibility = ["//visibility:public"],
+    deps = [":sampler"],
+)

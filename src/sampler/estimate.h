@@ -1,0 +1,34 @@
+/* The total time of a label's calls, from those that were timed. All pure. */
+#ifndef DC_ESTIMATE_H
+#define DC_ESTIMATE_H
+
+#include <stdint.h>
+
+/* With fewer random samples than this, no interval is given. */
+#define DC_ESTIMATE_MIN_SAMPLES 50
+
+/* Zeroed, it is empty. */
+typedef struct {
+    uint64_t count;
+    double sum, squared_deviations, shortest, longest;
+} dc_tally;
+
+void dc_tally_add(dc_tally *tally, double duration);
+
+typedef enum {
+    DC_ESTIMATE_NONE,     /* no call was timed */
+    DC_ESTIMATE_TOO_FEW,  /* only `total` holds */
+    DC_ESTIMATE_INTERVAL, /* `low` to `high` is a 95% interval */
+    DC_ESTIMATE_EXACT,    /* every call was timed */
+} dc_estimate_kind;
+
+typedef struct {
+    dc_estimate_kind kind;
+    double total, low, high;
+} dc_estimate;
+
+/* `first` holds the calls that were timed because they came first, and stand only for themselves.
+ * `random` is a random sample of all the other calls. */
+dc_estimate dc_estimate_total(uint64_t calls, const dc_tally *first, const dc_tally *random);
+
+#endif

@@ -1,0 +1,87 @@
+#include "src/sampler/labels.h"
+
+#include <string.h>
+
+#include "src/sampler/guest.h"
+#include "src/text/escape.h"
+
+enum {
+    BUCKETS = DC_LABELS_MAX / 4
+};
+
+/* A bucket only ever grows at its head, so it is read without the lock. */
+static _Atomic(dc_label *) buckets[BUCKETS];
+static dc_label others = {.text = "(other labels)"};
+static dc_label *newest = &others;
+static unsigned label_count;
+
+/* FNV-1a. The address of a label says nothing, since Kokkos builds many in temporary strings. */
+static uint64_t hash_of(const char *text)
+{
+    uint64_t hash = 0xCBF29CE484222325u;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001B3u;
+    return hash;
+}
+
+static dc_label *look_up(const char *text, uint64_t hash)
+{
+    dc_label *label = atomic_load(&buckets[hash % BUCKETS]);
+    while (label && (label->hash != hash || strcmp(label->text, text)))
+        label = label->next_in_bucket;
+    return label;
+}
+
+static dc_label *add(const char *text, uint64_t hash)
+{
+    size_t size = strlen(text) + 1;
+    bool full = label_count == DC_LABELS_MAX;
+    dc_label *label = full ? NULL : dc_guest_allocate(sizeof *label + size);
+    if (!label) {
+        DC_SAY_ONCE("the sampler has no %s for the label '%s'; such labels count as one, '%s'",
+                    full ? "more room" : "memory", dc_shown(text).text, others.text);
+        return &others;
+    }
+    label->text = memcpy(label + 1, text, size);
+    label->hash = hash;
+    label->next_in_bucket = atomic_load(&buckets[hash % BUCKETS]);
+    label->older = newest;
+    newest = label;
+    label_count++;
+    atomic_store(&buckets[hash % BUCKETS], label);
+    return label;
+}
+
+dc_label *dc_label_find(const char *text)
+{
+    text = text ? text : "";
+    uint64_t hash = hash_of(text);
+    dc_label *label = look_up(text, hash);
+    if (label)
+        return label;
+    dc_guest_lock();
+    label = look_up(text, hash);
+    label = label ? label : add(text, hash);
+    dc_guest_unlock();
+    return label;
+}
+
+void dc_label_add_time(dc_label *label, bool is_first_call, uint64_t nanoseconds)
+{
+    dc_guest_lock();
+    dc_tally_add(is_first_call ? &label->first : &label->random, (double)nanoseconds);
+    dc_guest_unlock();
+}
+
+dc_label *dc_labels_newest(void)
+{
+    return newest;
+}
+
+void dc_labels_clear(void)
+{
+    for (dc_label *label = newest; label; label = label->older) {
+        label->calls = 0;
+        label->first = label->random = (dc_tally){0};
+    }
+}
