@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# What the loaded libraries cost, against their targets. Exits 1 if one is missed.
+set -euo pipefail
+export LC_ALL=C
+
+usage() {
+    cat <<'END'
+Usage: bazel run //bench [-- OTHER_SAMPLER.so]
+
+Counts the instructions that the sampler and the checker add to an empty tool for each begin and
+end, watches their memory over 10^8 kernels and, where there is a GPU, times a launch under the
+checker. Another sampler, if given, is counted beside ours.
+
+Example: bazel run //bench -- ~/kokkos-tools/lib/libkp_kokkos_sampler.so
+END
+}
+
+stop() {
+    echo "bench: $*" >&2
+    exit 2
+}
+
+case ${1:-} in -h | --help) usage && exit ;; esac
+(($# <= 1)) || stop "expected one other sampler at most; see --help"
+other=${1:-}
+[[ -z $other || $other == /* ]] || other=${BUILD_WORKING_DIRECTORY:-$PWD}/$other
+[[ -z $other || -f $other ]] || stop "there is no file '$other'"
+command -v valgrind >/dev/null || stop "valgrind is missing (Debian: apt-get install valgrind)"
+
+root=$PWD
+empty=$root/bench/libempty_tool.so
+sampler=$root/src/sampler/libdevcheck_sampler.so
+checker=$root/src/checker/libdevcheck.so
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+unset "${!KOKKOS_@}" "${!DEVCHECK_@}"
+missed=0
+
+# launch TOOL PAIRS [SETTING...] [WRAPPER...]: runs TOOL in front of the empty one.
+launch() {
+    env KOKKOS_TOOLS_LIBS="$1;$empty" KOKKOS_TOOLS_RANDOM_SEED=2 DEVCHECK_CUPTI=off "${@:3}" \
+        "$root/bench/launcher" "$1" "$2" >log 2>&1 || stop "$1 failed: $(tail -n 5 log)"
+}
+
+# instructions TOOL [SETTING...]: for 200,000 pairs. Start-up cancels between the two runs.
+instructions() {
+    local pairs
+    for pairs in 100000 300000; do
+        launch "$1" $pairs "${@:2}" valgrind --quiet --tool=callgrind --callgrind-out-file=$pairs
+    done
+    echo $(($(sed -n 's/^summary: //p' 300000) - $(sed -n 's/^summary: //p' 100000)))
+}
+
+per_pair() { awk -v count="$1" 'BEGIN { printf "%.1f", count / 200000 }'; }
+
+# judge VALUE LIMIT: leaves a word in `verdict`.
+judge() {
+    verdict=met
+    (($1 <= $2)) || { verdict=MISSED && missed=1; }
+}
+
+# count_row NAME TARGET TOOL [SETTING...]: a target of - stands for none.
+count_row() {
+    local ours theirs='' verdict=''
+    ours=$(instructions "${@:3}")
+    [[ $2 == - ]] || judge $((ours - baseline)) $(($2 * 200000))
+    if [[ $other && $2 != - && $3 == "$sampler" ]]; then
+        theirs=$(instructions "$other" "${@:4}")
+        theirs=$(per_pair $((theirs - baseline)))
+    fi
+    printf '  %-26s %9s %8s  %-7s %s\n' "$1" "$(per_pair $((ours - baseline)))" "$2" "$verdict" "$theirs"
+}
+
+# memory_row NAME TOOL [SETTING...]
+memory_row() {
+    local early late verdict
+    launch "$2" 100000000 "${@:3}"
+    read -r _ early late < <(grep '^resident ' log)
+    judge $((late - early)) 64
+    printf '  %-26s %9s %8s  %s\n' "$1" "$early" "$late" "$verdict"
+}
+
+baseline=$(instructions "$empty")
+echo "Instructions added for each begin and end (the loop and the empty tool take $(per_pair "$baseline"))"
+printf '  %-26s %9s %8s  %-7s %s\n' '' devcheck 'at most' '' "${other##*/}"
+count_row 'sampler, 1%' 15 "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=1
+count_row 'sampler, skip 100' 10 "$sampler" KOKKOS_TOOLS_SAMPLER_SKIP=100
+count_row 'sampler, 100%' 60 "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=100
+count_row 'sampler, 10%' - "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=10
+count_row 'sampler, 1% and a summary' - "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=1 DEVCHECK_SAMPLER_SUMMARY=on
+count_row 'checker, no witness' 150 "$checker"
+
+printf '\n%-28s %9s %8s\n' 'Private KiB, after kernels:' '10^5' '10^8'
+memory_row 'sampler, 100%' "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=100
+memory_row 'sampler, 1% and a summary' "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=1 DEVCHECK_SAMPLER_SUMMARY=on
+memory_row 'checker, no witness' "$checker"
+exit $missed
