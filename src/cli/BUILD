@@ -6,14 +6,31 @@ dc_library(
     visibility = ["//:users_of_src"],
 )
 
+dc_library(
+    name = "command",
+    srcs = ["command.c"],
+    hdrs = ["command.h"],
+    visibility = ["//:users_of_src"],
+    deps = [
+        ":command_list",
+        "//ref",
+        "//src/text",
+        "//src/verdict",
+    ],
+)
+
 dc_binary(
     name = "devcheck",
-    srcs = glob([
-        "*.c",
-        "*.h",
-    ]),
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = ["command.*"],
+    ),
     visibility = ["//visibility:public"],
     deps = [
+        ":command",
         ":command_list",
         "//ref",
         "//src/ids",
