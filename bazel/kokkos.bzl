@@ -1,7 +1,7 @@
 """Programs that use the installed Kokkos."""
 
-load("@devcheck_kokkos//:found.bzl", "KOKKOS_COMPILER", "KOKKOS_COPTS", "REQUIRED")
-load(":device.bzl", "device_object")
+load("@devcheck_kokkos//:found.bzl", "KOKKOS_BACKEND", "KOKKOS_COPTS", "REQUIRED")
+load(":device.bzl", "VENDORS", "device_object")
 
 def kokkos_binary(name, src, deps = [], target_compatible_with = [], **kwargs):
     """A C++ program, compiled with nvcc or hipcc if that Kokkos needs it. Skipped without Kokkos.
@@ -10,26 +10,23 @@ def kokkos_binary(name, src, deps = [], target_compatible_with = [], **kwargs):
       name: the program.
       src: its one source file that includes Kokkos.
       deps: C and C++ libraries.
-      target_compatible_with: further needs.
+      target_compatible_with: the REQUIRED of a further need.
       **kwargs: for cc_binary.
     """
     deps = deps + ["@devcheck_kokkos//:kokkos"]
-    needs = target_compatible_with or REQUIRED
-    if KOKKOS_COMPILER:
+    vendor = VENDORS.get(KOKKOS_BACKEND)
+    needs = target_compatible_with or REQUIRED or (vendor.required if vendor else [])
+    if vendor:
         device_object(
             name = name + "_object",
             src = src,
-            command = KOKKOS_COMPILER["command"] + KOKKOS_COPTS,
-            env = KOKKOS_COMPILER["env"],
+            vendor = KOKKOS_BACKEND,
+            copts = KOKKOS_COPTS,
             deps = deps,
             target_compatible_with = needs,
             testonly = kwargs.get("testonly"),
         )
-    native.cc_binary(
-        name = name,
-        srcs = [name + "_object" if KOKKOS_COMPILER else src],
-        copts = [] if KOKKOS_COMPILER else KOKKOS_COPTS + ["-Wall", "-Wextra", "-Werror"],
-        deps = deps,
-        target_compatible_with = needs,
-        **kwargs
-    )
+        how = {"deps": deps + [vendor.runtime], "srcs": [name + "_object"]}
+    else:
+        how = {"copts": KOKKOS_COPTS + ["-Wall", "-Wextra", "-Werror"], "deps": deps, "srcs": [src]}
+    native.cc_binary(name = name, target_compatible_with = needs, **(how | kwargs))

@@ -1,11 +1,16 @@
 """An installed Kokkos: the prefix in KOKKOS_ROOT, or else the system's."""
 
-load(":compilers.bzl", "COMPILER_VARIABLES", "find_hipcc", "find_nvcc")
-load(":found.bzl", "write_repository")
+load(":found.bzl", "first_existing", "write_repository")
 
 _BUILD = """
+load("@devcheck_cuda//:found.bzl", "CUDA_LIB")
+load(":found.bzl", "KOKKOS_BACKEND")
+
+# Kokkos calls the CUDA driver too, which a machine that only builds has as a stub.
+DRIVER = ["-L{}/stubs".format(CUDA_LIB), "-lcuda"] if KOKKOS_BACKEND == "cuda" else []
+
 cc_library(name = "kokkos", hdrs = glob(["include/**"], allow_empty = True), includes = ["include"],
-           linkopts = %r, target_compatible_with = REQUIRED)
+           linkopts = %r + DRIVER, target_compatible_with = REQUIRED)
 """
 
 _CONFIG = "KokkosCore_config.h"
@@ -14,21 +19,14 @@ _CONFIG = "KokkosCore_config.h"
 _CMAKE_ONLY = ["HPX", "OPENACC", "OPENMPTARGET", "SYCL", "CUDA_RELOCATABLE_DEVICE_CODE", "HIP_RELOCATABLE_DEVICE_CODE"]
 _NVIDIA_FAMILIES = ["KEPLER", "MAXWELL", "PASCAL", "VOLTA", "TURING", "AMPERE", "ADA", "HOPPER", "BLACKWELL"]
 
-def _first_existing(ctx, paths):
-    return ([path for path in paths if ctx.path(path).exists] + [None])[0]
-
 def _find_libraries(ctx, root):
-    multiarch = "lib/%s-linux-gnu" % ctx.os.arch.replace("amd64", "x86_64")
-    core = _first_existing(ctx, [
-        "%s/%s/lib%skokkoscore.%s" % (root, directory, prefix, suffix)
-        for directory in ["lib64", "lib", multiarch]
-        for prefix in ["", "trilinos_"]
-        for suffix in ["so", "a"]
-    ])
-    if not core:
-        return None
-    is_private = core.endswith(".so") and root != "/usr"
-    return [core, "-ldl", "-pthread"] + (["-Wl,-rpath,%s" % ctx.path(core).dirname] if is_private else [])
+    directories = [root + d for d in ["/lib64", "/lib", "/lib/x86_64-linux-gnu", "/lib/aarch64-linux-gnu"]]
+    for name in ["libkokkoscore.so", "libkokkoscore.a", "libtrilinos_kokkoscore.so"]:
+        directory = first_existing(ctx, directories, name)
+        if directory:
+            search = ["-Wl,-rpath," + directory] if name.endswith(".so") and root != "/usr" else []
+            return [directory + "/" + name, "-ldl", "-pthread"] + search
+    return []
 
 def _read_macros(ctx, path):
     lines = [line.split(" ") for line in ctx.read(path).splitlines() if line.startswith("#define KOKKOS_")]
@@ -37,54 +35,45 @@ def _read_macros(ctx, path):
 def _suffixes(macros, prefixes):
     return [m[len(p):] for m in macros for p in prefixes if m.startswith(p) and m[len(p):][:1].isdigit()]
 
-def _describe(ctx, macros, libraries):
-    """Returns what is missing, the constants for found.bzl, and how to link."""
+def _how_to_compile(macros, openmp):
+    """Returns the backend and its compiler's flags."""
+    standard = ["-std=c++" + max(["17"] + _suffixes(macros, ["ENABLE_CXX"]))]
+    if "ENABLE_CUDA" in macros:
+        chips = _suffixes(macros, ["ARCH_" + family for family in _NVIDIA_FAMILIES])
+        flags = ["-arch=sm_" + chip for chip in chips[:1]] + ["-Xcompiler=" + flag for flag in openmp]
+        return "cuda", standard + ["--extended-lambda", "--expt-relaxed-constexpr"] + flags
+    if "ENABLE_HIP" in macros:
+        chips = _suffixes(macros, ["ARCH_AMD_GFX", "ARCH_VEGA", "ARCH_NAVI"])
+        flags = ["--offload-arch=gfx" + chip.lower().removesuffix("_apu") for chip in chips[:1]]
+        return "hip", standard + openmp + flags
+    return "host", standard + openmp
+
+def _why_missing(named, is_installed, macros):
     for option in _CMAKE_ONLY:
         if "ENABLE_" + option in macros:
-            return "one with %s can be used only from CMake; see docs/gpu-tests.md." % option, {}, []
-    copts = ["-std=c++" + max(["17"] + _suffixes(macros, ["ENABLE_CXX"]))]
-    openmp = ["-fopenmp"] if "ENABLE_OPENMP" in macros else []
-    backend, compiler = "host", None
-    if "ENABLE_CUDA" in macros:
-        backend, compiler = "cuda", find_nvcc(ctx)
-        copts += ["--extended-lambda"] + ["-Xcompiler=" + flag for flag in openmp]
-        copts += ["-arch=sm_" + n for n in _suffixes(macros, ["ARCH_" + f for f in _NVIDIA_FAMILIES])[:1]]
-        if compiler:
-            libraries = libraries + [f + "/stubs" for f in compiler["linkopts"] if f.startswith("-L")] + ["-lcuda"]
-    elif "ENABLE_HIP" in macros:
-        backend, compiler = "hip", find_hipcc(ctx)
-        chips = _suffixes(macros, ["ARCH_AMD_GFX", "ARCH_VEGA", "ARCH_NAVI"])[:1]
-        copts += openmp + ["--offload-arch=gfx" + chip.lower().removesuffix("_apu") for chip in chips]
-    else:
-        copts += openmp
-    if backend != "host" and not compiler:
-        return "this one was built for %s, whose compiler is not on PATH." % backend.upper(), {}, []
-    values = {
-        "KOKKOS_BACKEND": backend,
-        "KOKKOS_COMPILER": compiler,
-        "KOKKOS_COPTS": copts,
-        "KOKKOS_VERSION": int(macros.get("VERSION", "0")),
-    }
-    return None, values, libraries + openmp + (compiler["linkopts"] if compiler else [])
+            return "one with %s can be used only from CMake; see docs/gpu-tests.md." % option
+    if is_installed:
+        return None
+    if named:
+        return "KOKKOS_ROOT is '%s', which lacks include/%s or lib/libkokkoscore." % (named, _CONFIG)
+    return "the tests on real Kokkos are left out. Set KOKKOS_ROOT, or install libtrilinos-kokkos-dev."
 
 def _kokkos_impl(ctx):
     named = ctx.os.environ.get("KOKKOS_ROOT")
     root = named or "/usr"
-    config = _first_existing(ctx, ["%s/include/%s%s" % (root, d, _CONFIG) for d in ["", "kokkos/", "trilinos/"]])
+    include = first_existing(ctx, [root + "/include" + d for d in ["", "/kokkos", "/trilinos"]], _CONFIG)
     libraries = _find_libraries(ctx, root)
-    values, linkopts = {}, []
-    if config and libraries:
-        ctx.symlink(ctx.path(config).dirname, "include")
-        missing, values, linkopts = _describe(ctx, _read_macros(ctx, config), libraries)
-    elif named:
-        missing = "KOKKOS_ROOT is '%s', which lacks include/%s or lib/libkokkoscore." % (named, _CONFIG)
-    else:
-        missing = "the tests on real Kokkos are left out. Set KOKKOS_ROOT, or install libtrilinos-kokkos-dev."
-    unknown = {"KOKKOS_BACKEND": "host", "KOKKOS_COMPILER": None, "KOKKOS_COPTS": [], "KOKKOS_VERSION": 0}
-    write_repository(ctx, "usable Kokkos", missing, _BUILD % (linkopts,), unknown | values)
+    macros = _read_macros(ctx, include + "/" + _CONFIG) if include else {}
+    openmp = ["-fopenmp"] if "ENABLE_OPENMP" in macros else []
+    backend, copts = _how_to_compile(macros, openmp)
+    if include:
+        ctx.symlink(include, "include")
+    write_repository(
+        ctx,
+        "usable Kokkos",
+        _why_missing(named, include and libraries, macros),
+        _BUILD % (libraries + openmp,),
+        {"KOKKOS_BACKEND": backend, "KOKKOS_COPTS": copts, "KOKKOS_VERSION": int(macros.get("VERSION", "0"))},
+    )
 
-detect_kokkos = repository_rule(
-    implementation = _kokkos_impl,
-    environ = ["KOKKOS_ROOT"] + COMPILER_VARIABLES,
-    local = True,
-)
+detect_kokkos = repository_rule(implementation = _kokkos_impl, environ = ["KOKKOS_ROOT"], local = True)
