@@ -12,7 +12,7 @@
     X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetUuid_v2) \
     X(cuDeviceGetPCIBusId) X(cuDeviceGetAttribute) X(cuDeviceTotalMem) \
     X(cuDevicePrimaryCtxGetState) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) \
-    X(cuDevicePrimaryCtxReset) X(cuDevicePrimaryCtxSetFlags) \
+    X(cuDevicePrimaryCtxReset) \
     X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxDestroy) \
     X(cuPointerGetAttribute) X(cuStreamGetCtx) X(cuStreamGetId) X(cuStreamIsCapturing)
 /* clang-format on */
