@@ -25,8 +25,11 @@ typedef struct {
 /* `device_count` is the runtime's, after the vendor masks, or DC_HOST_ONLY. */
 dc_assignment dc_assign_kokkos(dc_release release, const dc_process *process, int32_t device_count);
 
+/* Whether the release knows the launcher's local-rank variable. */
+bool dc_assign_reads(dc_release release, const dc_launcher *launcher);
+
 /* What Kokkos::device_id() and Kokkos::num_devices() return. DC_ERR_UNKNOWN if the release lacks
- * the function or the assignment is not decided; DC_ERR_RANGE if the call aborts. */
+ * the function or the program would not get an answer; DC_ERR_RANGE if the call aborts. */
 DC_MUST_USE dc_status dc_assign_device_id(dc_release release, const dc_assignment *assignment,
                                           int32_t *out);
 DC_MUST_USE dc_status dc_assign_num_devices(dc_release release, const dc_assignment *assignment,

@@ -1,23 +1,23 @@
 #include "launcher.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "number.h"
 #include "setting.h"
 
 const dc_launcher dc_launchers[DC_LAUNCHER_COUNT] = {
-    {"openmpi", 1, 20900, "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE",
+    {"openmpi", 1, 1, "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE",
      "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-    {"mvapich", 2, 20900, "MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE",
+    {"mvapich", 2, 2, "MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE",
      "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-    {"mpich", 3, 30701, "MPI_LOCALRANKID", "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE"},
-    {"pals", 6, 50100, "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE", "PALS_RANKID", "PMI_SIZE"},
-    {"pmi", 5, 30701, "PMI_LOCAL_RANK", "PMI_LOCAL_SIZE", "PMI_RANK", "PMI_SIZE"},
+    {"mpich", 3, 4, "MPI_LOCALRANKID", "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE"},
+    {"pals", 6, 6, "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE", "PALS_RANKID", "PMI_SIZE"},
+    {"pmi", 5, 5, "PMI_LOCAL_RANK", "PMI_LOCAL_SIZE", "PMI_RANK", "PMI_SIZE"},
     {"flux", 0, 0, "FLUX_TASK_LOCAL_ID", "", "FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
     {"jsrun", 0, 0, "JSM_NAMESPACE_LOCAL_RANK", "JSM_NAMESPACE_LOCAL_SIZE", "JSM_NAMESPACE_RANK",
      "JSM_NAMESPACE_SIZE"},
     /* The step's counts, not the job's, which a batch shell has too. */
-    {"slurm", 4, 20900, "SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE", "SLURM_PROCID",
+    {"slurm", 4, 3, "SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE", "SLURM_PROCID",
      "SLURM_STEP_NUM_TASKS"},
 };
 
@@ -36,17 +36,17 @@ static int32_t local_size(const dc_process *process, const char *name)
     const char *text = dc_process_value(dc_process_find(process, name));
     if (!text || !strpbrk(text, "(,"))
         return number_in(process, name);
-    for (int64_t node = number_in(process, "SLURM_NODEID"); node >= 0;) {
-        char *end;
-        long long size = strtoll(text, &end, 10), nodes = 1;
-        if (!strncmp(end, "(x", 2))
-            nodes = strtoll(end + 2, &end, 10);
-        if (size < 1 || size > INT32_MAX || nodes < 1)
+    for (int32_t node = number_in(process, "SLURM_NODEID"); node >= 0;) {
+        dc_number size = dc_number_read(text);
+        bool repeated = !strncmp(size.end, "(x", 2);
+        dc_number nodes = dc_number_read(repeated ? size.end + 2 : "1");
+        if (size.value < 1 || nodes.value < 1)
             break;
-        if (node < nodes)
-            return (int32_t)size;
-        node -= nodes;
-        text = end + strspn(end, "),");
+        if (node < nodes.value)
+            return size.value;
+        node -= nodes.value;
+        text = repeated ? nodes.end : size.end;
+        text += strspn(text, "),");
     }
     return DC_NONE;
 }

@@ -11,7 +11,7 @@ extern "C" {
 typedef struct {
     const char *name;
     uint32_t kokkos_order; /* Kokkos's Nth choice of a local rank, from 1; 0 if it never reads it */
-    uint32_t kokkos_since; /* the first release that does, as DC_VERSION() has it */
+    uint32_t kokkos_adopted; /* and the Nth that it learnt; see dc_series.rank_variables */
     const char *local_rank, *local_size, *world_rank, *world_size; /* variables; "" for none */
 } dc_launcher;
 

@@ -5,10 +5,6 @@
 #include "launcher.h"
 #include "mask.h"
 
-const char *const dc_masks[DC_MASK_COUNT] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
-                                             "ZE_AFFINITY_MASK", "HIP_VISIBLE_DEVICES",
-                                             "GPU_DEVICE_ORDINAL"};
-
 static bool starts_with(const char *text, const char *start)
 {
     return !strncmp(text, start, strlen(start));

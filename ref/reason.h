@@ -24,6 +24,9 @@ typedef enum {
     DC_WHY_NOT_BY_RANK, /* nothing asks a release up to 3.3 to go by rank */
     DC_WHY_RANDOM,      /* the process id draws position N, as libstdc++ does it */
     DC_WHY_CTEST,       /* CTest allots ordinal N */
+    DC_WHY_GUARD,       /* the guard policy takes ordinal N */
+    DC_WHY_NEAREST,     /* the nearest policy does */
+    DC_WHY_OWN_GPUS,    /* the launcher shows each rank GPUs of its own */
     /* The setting is read otherwise than it was written. */
     DC_WHY_READ_AS,   /* as N */
     DC_WHY_CUT_SHORT, /* after N entries */
@@ -41,6 +44,7 @@ typedef enum {
     DC_WHY_NO_DEVICE,   /* the runtime is asked for ordinal N, which it lacks */
     DC_WHY_NO_GPU,      /* nothing is left to choose from */
     DC_WHY_NAMED_TWICE, /* CUDA refuses a mask that names a GPU twice */
+    DC_WHY_CROWDED,     /* a policy refuses more ranks than its N devices */
     DC_WHY_NO_GROUP,    /* CTest's variables allot local rank N no device */
     DC_WHY_COUNT
 } dc_why;

@@ -14,6 +14,9 @@ typedef struct {
     dc_visible_gpu on;  /* before them */
 } dc_placement;
 
+/* With the ranks read and nothing chosen yet. */
+dc_placement dc_place_begin(dc_release release, const dc_process *process);
+
 /* A prediction for a node whose GPUs are known. */
 dc_placement dc_place_predicted(dc_release release, const dc_process *process,
                                 const dc_node_gpus *node);

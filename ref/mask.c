@@ -1,0 +1,211 @@
+#include "mask.h"
+
+#include <string.h>
+
+#include "number.h"
+
+const char *const dc_masks[DC_MASK_COUNT] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+                                             "ZE_AFFINITY_MASK", "HIP_VISIBLE_DEVICES",
+                                             "GPU_DEVICE_ORDINAL"};
+
+/* Who reads a mask; in the order of dc_masks. */
+typedef enum {
+    CUDA,
+    ROCR,
+    LEVEL_ZERO,
+    HIP
+} runtime;
+
+typedef struct {
+    runtime reader;
+    const char *setting;
+    const dc_node_gpus *node;
+    const dc_visible *below; /* what the mask indexes */
+    dc_visible *kept;
+} filter;
+
+/* Notes what happens at the next entry. Returns false, for a step that ends the list to pass on. */
+static bool note(const filter *f, dc_why why)
+{
+    dc_reason_add(&f->kept->reasons, why, f->setting, (int32_t)f->kept->count);
+    return false;
+}
+
+static bool is_name(dc_span entry, const char *prefix)
+{
+    return entry.length > 4 && !strncmp(entry.start, prefix, 4);
+}
+
+/* Whether the shorter of two names starts the longer. Bit 5 is a hexadecimal letter's case. */
+static bool overlap(dc_span a, dc_span b)
+{
+    for (size_t i = 0; i < a.length && i < b.length; i++)
+        if ((a.start[i] | 32) != (b.start[i] | 32))
+            return false;
+    return true;
+}
+
+static bool find_uuid(const filter *f, dc_span entry, dc_visible_gpu *out)
+{
+    uint32_t matches = 0;
+    for (const dc_visible_gpu *g = f->below->gpus; g < f->below->gpus + f->below->count; g++) {
+        const char *uuid = g->gpu == DC_NONE ? "" : f->node->uuids[g->gpu];
+        if (strlen(uuid) >= entry.length && overlap(entry, (dc_span){uuid, strlen(uuid)}) &&
+            matches++ == 0)
+            out->gpu = g->gpu;
+    }
+    if (matches > 1 && f->reader == CUDA)
+        return note(f, DC_WHY_UNVERIFIED);
+    return matches == 1 || (matches > 1 && f->reader == HIP) || note(f, DC_WHY_CUT_SHORT);
+}
+
+/* The value of digits with no sign, blank or leading zero; otherwise DC_NONE. */
+static int32_t plain_decimal(const char *text, size_t length)
+{
+    dc_number number = dc_number_read(text);
+    bool plain = strspn(text, "0123456789") == length && (text[0] != '0' || length == 1);
+    return plain && length > 0 && number.fits_int ? number.value : DC_NONE;
+}
+
+/* CUDA drops whatever follows the digits, ROCr allows a sign, and HIP takes plain decimal alone. */
+static bool find_index(const filter *f, dc_span entry, dc_visible_gpu *out)
+{
+    dc_number number = dc_number_read(entry.start);
+    bool whole = number.end >= entry.start + entry.length;
+    int32_t index = number.fits_int && (whole || f->reader == CUDA) ? number.value : DC_NONE;
+    if (f->reader == HIP)
+        index = plain_decimal(entry.start, entry.length);
+    if (f->reader == ROCR && entry.start[0] == '0' && entry.length > 1)
+        return note(f, DC_WHY_UNVERIFIED); /* it may be taken for octal or hexadecimal */
+    if ((uint32_t)index >= f->below->count)
+        return note(f, DC_WHY_CUT_SHORT);
+    if (!whole)
+        dc_reason_add(&f->kept->reasons, DC_WHY_READ_AS, f->setting, index);
+    *out = f->below->gpus[index];
+    return true;
+}
+
+/* DEVICE or DEVICE.TILE. Only ascending whole devices, or one tile, are verified. */
+static bool find_tile(const filter *f, dc_span entry, dc_visible_gpu *out)
+{
+    size_t dot = strcspn(entry.start, ".,");
+    bool dotted = dot < entry.length;
+    int32_t tile = dotted ? plain_decimal(entry.start + dot + 1, entry.length - dot - 1) : DC_NONE;
+    *out = (dc_visible_gpu){
+        plain_decimal(entry.start, dot), tile, {entry.start, dotted ? entry.length : 0}};
+    if ((uint32_t)out->gpu >= f->below->count || (dotted && tile == DC_NONE))
+        return note(f, DC_WHY_UNVERIFIED);
+    const dc_visible *kept = f->kept;
+    if (kept->count > 0 &&
+        (dotted || kept->gpus[0].tile != DC_NONE || kept->gpus[kept->count - 1].gpu >= out->gpu))
+        note(f, DC_WHY_UNVERIFIED);
+    return true;
+}
+
+static bool find_gpu(const filter *f, dc_span entry, dc_visible_gpu *out)
+{
+    if (f->reader == LEVEL_ZERO)
+        return find_tile(f, entry, out);
+    *out = (dc_visible_gpu){DC_NONE, DC_NONE, entry};
+    if (is_name(entry, "GPU-") && f->node->uuids)
+        return find_uuid(f, entry, out);
+    if (!is_name(entry, "GPU-") && (!is_name(entry, "MIG-") || f->reader != CUDA))
+        return find_index(f, entry, out);
+    if (f->reader == ROCR && entry.start[4] == 'X')
+        return note(f, DC_WHY_CUT_SHORT); /* GPU-XX stands for a GPU that has no UUID */
+    note(f, DC_WHY_NAME_TAKEN);
+    return true;
+}
+
+static bool is_kept(const dc_visible *kept, dc_visible_gpu gpu)
+{
+    for (const dc_visible_gpu *g = kept->gpus; g < kept->gpus + kept->count; g++)
+        if (g->gpu == gpu.gpu && g->tile == gpu.tile &&
+            (gpu.gpu != DC_NONE || overlap(g->name, gpu.name)))
+            return true;
+    return false;
+}
+
+/* False if the list ends here. */
+static bool keep(const filter *f, dc_span entry)
+{
+    dc_visible *kept = f->kept;
+    dc_visible_gpu gpu;
+    if (!find_gpu(f, entry, &gpu))
+        return false;
+    bool mixed = kept->count > 0 && (kept->gpus[0].name.length == 0) != (gpu.name.length == 0);
+    if (is_kept(kept, gpu)) {
+        note(f, f->reader >= LEVEL_ZERO       ? DC_WHY_REPEAT
+                : f->reader == CUDA && !mixed ? DC_WHY_NAMED_TWICE
+                                              : DC_WHY_CUT_SHORT);
+        return f->reader >= LEVEL_ZERO;
+    }
+    bool part = is_name(entry, "MIG-") || gpu.tile != DC_NONE;
+    if (kept->count >= (part ? DC_NODE_GPUS_MAX : f->below->count))
+        return note(f, DC_WHY_CUT_SHORT);
+    if (f->reader == CUDA && kept->count > 0 &&
+        (mixed || part || is_name(kept->gpus[0].name, "MIG-")))
+        note(f, DC_WHY_UNVERIFIED);
+    kept->gpus[kept->count++] = gpu;
+    return true;
+}
+
+static dc_span trimmed(dc_span entry)
+{
+    size_t blanks = strspn(entry.start, DC_BLANKS);
+    entry = (dc_span){entry.start + blanks, entry.length - blanks};
+    while (entry.length > 0 && strchr(DC_BLANKS, entry.start[entry.length - 1]))
+        entry.length--;
+    return entry;
+}
+
+static void apply(runtime reader, const char *setting, const dc_node_gpus *node,
+                  dc_visible *visible)
+{
+    if (!setting || visible->count == 0)
+        return;
+    const dc_visible below = *visible;
+    const filter f = {reader, setting, node, &below, visible};
+    const char *text = dc_process_value(setting);
+    if (!*text && reader >= LEVEL_ZERO) {
+        note(&f, DC_WHY_UNVERIFIED);
+        return;
+    }
+    for (visible->count = 0; *text; text += *text == ',') {
+        dc_span entry = {text, strcspn(text, ",")};
+        if (!keep(&f, reader <= ROCR ? trimmed(entry) : entry))
+            break;
+        text += entry.length;
+    }
+    bool none = visible->count == 0 && visible->reasons.outcome == DC_DECIDED;
+    note(&f, none ? DC_WHY_NO_GPU : DC_WHY_MASK);
+    if (visible->reasons.outcome == DC_STOPS)
+        visible->count = 0;
+}
+
+void dc_mask_apply(const dc_process *process, const dc_node_gpus *node, dc_visible *out)
+{
+    out->reasons = (dc_reasons){0};
+    for (out->count = 0; out->count < node->count && out->count < DC_NODE_GPUS_MAX; out->count++)
+        out->gpus[out->count] = (dc_visible_gpu){(int32_t)out->count, DC_NONE, {"", 0}};
+    if (out->count == 0)
+        dc_reason_add(&out->reasons, DC_WHY_NO_GPU, NULL, 0);
+
+    const char *lower = dc_process_find(process, dc_masks[node->vendor]), *upper = NULL;
+    if (node->vendor == DC_VENDOR_HIP) {
+        const char *cuda = dc_process_find(process, dc_masks[CUDA]);
+        upper = dc_process_find(process, dc_masks[HIP]);
+        if (cuda && (!upper || !*dc_process_value(upper)))
+            upper = cuda;
+    }
+    for (size_t i = 0; i < DC_MASK_COUNT; i++) {
+        const char *other = dc_process_find(process, dc_masks[i]);
+        if (other && other != lower && other != upper)
+            dc_reason_add(&out->reasons, DC_WHY_OTHER_MASK, other, 0);
+    }
+    const char *mps = dc_process_find(process, "CUDA_MPS_PIPE_DIRECTORY");
+    if (mps && node->vendor == DC_VENDOR_CUDA)
+        dc_reason_add(&out->reasons, DC_WHY_MPS, mps, 0);
+    apply((runtime)node->vendor, lower, node, out);
+    apply(HIP, upper, node, out);
+}
