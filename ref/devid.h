@@ -146,12 +146,13 @@ static inline bool dc_devid_encode(dc_dialect dialect, dc_devid_kind kind, dc_de
                                    uint32_t *out)
 {
     uint32_t word;
-    if (!dc_devid_pack(id, &word) || (kind == DC_KIND_INSTANCE_FENCE && id.instance == 0))
+    bool type_in_device = dialect == DC_DIALECT_TYPE_IN_DEVICE;
+    if (!dc_devid_pack(id, &word) || (type_in_device && id.type > DC_DEVICE_MAX))
         return false;
-    if (dialect == DC_DIALECT_TYPE_IN_DEVICE && id.type > DC_DEVICE_MAX)
+    uint32_t type_part = id.type << (type_in_device ? DC_DEVICE_SHIFT : DC_TYPE_SHIFT);
+    if (kind == DC_KIND_INSTANCE_FENCE &&
+        (id.instance == 0 || type_part + id.instance == DC_BELOW_TYPE))
         return false;
-    uint32_t type_part =
-        id.type << (dialect == DC_DIALECT_TYPE_IN_DEVICE ? DC_DEVICE_SHIFT : DC_TYPE_SHIFT);
     if (dialect == DC_DIALECT_ZERO)
         *out = 0;
     else if (kind == DC_KIND_GLOBAL_FENCE)
@@ -166,22 +167,22 @@ static inline bool dc_devid_encode(dc_dialect dialect, dc_devid_kind kind, dc_de
 }
 
 /* The word in the full layout, with `device` put in where a kernel or an instance fence states
- * none. Releases before 3.6.00 declare another layout, so their words are left alone. */
+ * none. Releases before 3.6.00 declare another layout, so their words are left alone, as is a fence
+ * that would then read as the deep-copy one. */
 static inline uint32_t dc_devid_repair(dc_dialect dialect, uint32_t word, bool is_fence,
                                        uint32_t device)
 {
     if (dialect < DC_DIALECT_TYPE_IN_DEVICE)
         return word;
     dc_devid_reading read = dc_devid_decode(dialect, word, is_fence);
-    if (dialect == DC_DIALECT_TYPE_IN_DEVICE)
-        word = dc_devid_lift_type(word, is_fence);
+    uint32_t whole =
+        dialect == DC_DIALECT_TYPE_IN_DEVICE ? dc_devid_lift_type(word, is_fence) : word;
     /* Serial has no device, and one put there would read as 3.6.00's type. */
-    if (!read.states_instance || read.states_device || read.id.type == DC_TYPE_SERIAL)
-        return word;
-    read.id.device = device;
-    uint32_t whole = word;
-    dc_devid_pack(read.id, &whole);
-    return is_fence && (whole & DC_BELOW_TYPE) == DC_BELOW_TYPE ? word : whole;
+    if (read.states_instance && !read.states_device && read.id.type != DC_TYPE_SERIAL) {
+        read.id.device = device;
+        dc_devid_pack(read.id, &whole);
+    }
+    return dc_devid_decode(dialect, whole, is_fence).kind == read.kind ? whole : word;
 }
 
 #endif
