@@ -2,4 +2,7 @@
 
 PROPERTIES = {
     "devid_fields": "//props/devid:properties",
+    "devid_releases": "//props/devid:properties",
+    "release_parse": "//props/devid:properties",
+    "setting_parse": "//props/setting:properties",
 }

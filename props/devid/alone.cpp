@@ -1,0 +1,1 @@
+#include "props/devid/alone.c" // NOLINT(bugprone-suspicious-include): one text, two languages
