@@ -17,3 +17,8 @@ filegroup(
     name = "headers",
     srcs = glob(["*.h"]),
 )
+
+filegroup(
+    name = "recordings",
+    srcs = glob(["vectors/recordings/*.tsv"]),
+)

@@ -1,0 +1,37 @@
+load("//bazel:cc.bzl", "dc_binary", "dc_test")
+
+[
+    dc_binary(
+        name = name,
+        testonly = True,
+        srcs = [
+            "next_tool.c",
+            "next_tool.h",
+        ],
+        linkshared = True,
+        deps = ["//src/tool:abi"],
+    )
+    for name in [
+        "libnext.so",
+        "libthird.so",
+    ]
+]
+
+dc_test(
+    name = "library_test",
+    srcs = [
+        "library_test.c",
+        "next_tool.h",
+    ],
+    data = [
+        ":libnext.so",
+        ":libthird.so",
+        "//src/checker:libdevcheck.so",
+    ],
+    linkopts = ["-pthread"],
+    tags = ["threads"],
+    deps = [
+        "//src/tool:table",
+        "@devcheck_jansson",
+    ],
+)
