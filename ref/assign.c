@@ -26,7 +26,7 @@ bool dc_assign_reads(dc_release release, const dc_launcher *launcher)
 }
 
 /* The first variable that is set counts, whatever it holds. */
-static dc_asked read_local_rank(selection *s)
+static const char *rank_entry(const selection *s)
 {
     const char *entry = NULL;
     uint32_t order = UINT32_MAX;
@@ -37,6 +37,12 @@ static dc_asked read_local_rank(selection *s)
             order = l->kokkos_order;
         }
     }
+    return entry;
+}
+
+static dc_asked read_local_rank(selection *s)
+{
+    const char *entry = rank_entry(s);
     dc_number rank = dc_number_read(entry ? dc_process_value(entry) : "0");
     if (!rank.fits_int && s->release.version >= DC_VERSION(3, 1, 0))
         note(s, DC_WHY_UNREADABLE, entry, 0);
@@ -97,34 +103,23 @@ static int32_t ctest_device(selection *s, int32_t rank)
     return id.value;
 }
 
-/* Up to 3.6, KOKKOS_RAND_DEVICES draws with rand() until it misses the skipped device. */
-static void draw_ordinal(selection *s, int32_t skip)
-{
-    dc_asked devices = s->request.random;
-    bool wanted = !s->request.id.setting || s->request.id.value < 0;
-    if (devices.value == 1 && (skip > 0 || (skip == 0 && wanted)))
-        note(s, DC_WHY_NO_GPU, devices.setting, 0);
-    if (devices.value > 0 && wanted)
-        note(s, DC_WHY_CHANCE, devices.setting, 0);
-}
-
 /* Up to 3.6. Nothing checks the range, and a negative result means the default device. */
 static int64_t select_ordinal(selection *s)
 {
-    dc_asked id = s->request.id, count = s->request.count;
-    int32_t skip = s->request.skip.setting ? s->request.skip.value : 9999;
-    draw_ordinal(s, skip);
-    if (s->result.reasons.outcome != DC_DECIDED)
-        return 0;
+    dc_asked id = s->request.id, count = s->request.count, skip = s->request.skip;
     if (id.setting && id.value >= 0) {
         note(s, DC_WHY_DEVICE_ID, id.setting, id.value);
         return id.value;
     }
+    if (s->request.random.value > 0)
+        note(s, DC_WHY_CHANCE, s->request.random.setting, 0);
+    if (s->result.reasons.outcome != DC_DECIDED)
+        return 0;
     bool on_request = s->release.series->selection == DC_SELECTS_ON_REQUEST;
     if (count.setting && count.value >= (on_request ? 0 : 1)) {
         s->result.candidates = count.value;
         note(s, DC_WHY_LIST, count.setting, count.value);
-    } else if (on_request && !ctest_type(s)) {
+    } else if (on_request && !(ctest_type(s) && rank_entry(s))) {
         note(s, DC_WHY_NOT_BY_RANK, NULL, 0);
         return 0;
     }
@@ -136,10 +131,8 @@ static int64_t select_ordinal(selection *s)
         note(s, DC_WHY_NO_GPU, count.setting, 0); /* Kokkos divides by it */
     else if (rank.setting)
         ordinal = rank.value % s->result.candidates;
-    else if (on_request && (!count.setting || count.value < 0))
-        return 0;
-    if (ordinal >= skip) {
-        note(s, DC_WHY_SKIP, s->request.skip.setting, skip);
+    if (skip.setting && ordinal >= skip.value) {
+        note(s, DC_WHY_SKIP, skip.setting, skip.value);
         ordinal++;
     }
     return ordinal < 0 ? 0 : ordinal;

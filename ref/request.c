@@ -179,6 +179,15 @@ static dc_asked settle(const reader *r, dc_asked by_variable, dc_asked by_flag)
     return by_flag.setting ? by_flag : by_variable;
 }
 
+/* Up to 3.6, Kokkos refuses to draw from one device, unless that is skipped: then it draws for
+ * ever. */
+static bool cannot_draw(const dc_request *request)
+{
+    bool wanted = !request->id.setting || request->id.value < 0;
+    return request->random.value == 1 && (!request->skip.setting || request->skip.value > 0 ||
+                                          (request->skip.value == 0 && wanted));
+}
+
 dc_request dc_request_read(dc_release release, const dc_process *process, dc_reasons *reasons)
 {
     const reader r = {release, release.series->selection < DC_SELECTS_FROM_LIST, reasons};
@@ -189,5 +198,7 @@ dc_request dc_request_read(dc_release release, const dc_process *process, dc_rea
     request.count = settle(&r, request.count, by_flags.count);
     request.skip = settle(&r, request.skip, by_flags.skip);
     request.random = settle(&r, request.random, by_flags.random);
+    if (r.old && cannot_draw(&request))
+        note(&r, DC_WHY_NO_GPU, request.random.setting);
     return request;
 }

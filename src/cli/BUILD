@@ -34,6 +34,7 @@ dc_binary(
         ":command_list",
         "//ref",
         "//src/ids",
+        "//src/placement:job",
         "//src/text",
         "//src/verdict",
     ],

@@ -22,7 +22,7 @@ static const char *const sentences[DC_WHY_COUNT] = {
     [DC_WHY_CTEST] = "$S allots ordinal $N",
     [DC_WHY_GUARD] = "the guard takes the local rank modulo the device count: ordinal $N",
     [DC_WHY_NEAREST] = "ordinal $N is the nearest that has room",
-    [DC_WHY_OWN_GPUS] = "$S gives each rank GPUs of its own, so the first is taken",
+    [DC_WHY_OWN_GPUS] = "$S gives each rank GPUs of its own",
     [DC_WHY_READ_AS] = "$S is read as $N",
     [DC_WHY_CUT_SHORT] = "$S is cut short after $N GPU$s",
     [DC_WHY_BAD_ENTRY] = "$S lists $N, which is no device; Kokkos does not check the list",
@@ -37,8 +37,7 @@ static const char *const sentences[DC_WHY_COUNT] = {
     [DC_WHY_NO_DEVICE] = "$K asks for ordinal $N, which the runtime does not have",
     [DC_WHY_NO_GPU] = "$S leaves no GPU",
     [DC_WHY_NAMED_TWICE] = "$S names a GPU twice, so CUDA shows none",
-    [DC_WHY_CROWDED] =
-        "there are more ranks than the $N GPU$s, and GPU_NOCONSTRAIN does not allow it",
+    [DC_WHY_CROWDED] = "there are more ranks than the $N GPU$s, and GPU_NOCONSTRAIN=1 is not set",
     [DC_WHY_NO_GROUP] = "CTest's resource groups hold no device for local rank $N, and $K stops",
 };
 

@@ -63,6 +63,10 @@ static const char *remedy_for(dc_why why)
 {
     if (why == DC_WHY_CROWDED)
         return "Start fewer ranks on a node, or set GPU_NOCONSTRAIN=1 if they are to share.";
+    if (why == DC_WHY_CUT_SHORT || why == DC_WHY_BAD_ENTRY)
+        return "List only GPUs that are there, counted from 0 after any lower mask, as plain "
+               "numbers "
+               "or UUIDs with commas between them.";
     if (why == DC_WHY_IGNORED)
         return "Drop it, or use a setting that this release reads, such as KOKKOS_DEVICE_ID.";
     if (why == DC_WHY_UNREADABLE || why == DC_WHY_CONTRADICTS)
@@ -95,7 +99,7 @@ static void judge_local_rank(dc_judge *judge, int64_t rank, const dc_placement *
         !(read || find_reason(placement, DC_WHY_NO_RANK)))
         return;
     json_t *finding;
-    if ((!read || read->number != ranks->local_rank) &&
+    if (!placement->by_policy && (!read || read->number != ranks->local_rank) &&
         !dc_assign_reads(placement->release, ranks->launcher) &&
         fold(judge, DC_RULE_LOCAL_RANK_UNKNOWN, 0, ranks->source, rank, &finding))
         word(finding, rank,

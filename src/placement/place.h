@@ -12,6 +12,7 @@ typedef struct {
     int32_t candidates; /* how many devices the choice was among */
     int32_t ordinal;    /* after the masks; DC_NONE unless decided */
     dc_visible_gpu on;  /* before them */
+    bool by_policy;     /* guard or nearest chose, and not Kokkos */
 } dc_placement;
 
 /* With the ranks read and nothing chosen yet. */
