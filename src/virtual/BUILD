@@ -1,4 +1,5 @@
-load("//bazel:cc.bzl", "dc_library")
+load("@devcheck_cuda//:found.bzl", CUDA = "FOUND")
+load("//bazel:cc.bzl", "dc_library", "dc_shared_library")
 
 package(default_visibility = ["//:users_of_src"])
 
@@ -7,4 +8,50 @@ dc_library(
     srcs = ["detect.c"],
     hdrs = ["virtual.h"],
     linkopts = ["-ldl"],
+)
+
+dc_library(
+    name = "launch",
+    srcs = ["launch.c"],
+    hdrs = ["launch.h"],
+    deps = [":detect"],
+)
+
+dc_library(
+    name = "pools",
+    srcs = ["pools.c"],
+    hdrs = ["pools.h"],
+)
+
+# Left out, like whatever depends on it, where there is no CUDA toolkit.
+dc_shared_library(
+    name = "libdevcheck_virtual.so",
+    srcs = [
+        "devices.c",
+        "devices.h",
+        "driver.c",
+        "memory.c",
+        "node.c",
+        "node.h",
+        "real_runtime.c",
+        "real_runtime.h",
+        "runtime.c",
+    ],
+    copts = ["-Wno-missing-prototypes"],  # CUDA's header does not declare the per-thread twins
+    exports = ":exports.map",
+    linkopts = ["-pthread"],
+    deps = [
+        ":detect",
+        ":pools",
+        "//ref",
+        "//src/text",
+        "//src/witness:cuda_driver",
+        "//src/witness:names",
+    ],
+)
+
+# For `data`: the library where it can be built, and otherwise nothing.
+filegroup(
+    name = "if_built",
+    srcs = [":libdevcheck_virtual.so"] if CUDA else [],
 )
