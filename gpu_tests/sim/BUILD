@@ -131,3 +131,25 @@ dc_library(
         "@devcheck_rocm//:headers",
     ],
 )
+
+[
+    dc_binary(
+        name = name + "_app",
+        srcs = [
+            "app.c",
+            "gpu.h",
+        ],
+        data = [libraries],
+        deps = [
+            ":%s_runtime" % name,
+            "//ref",
+            "//src/tool:table",
+            "//src/witness:gpus",
+        ],
+    )
+    for name, libraries in [
+        ("cuda", ":cuda"),
+        ("static_cuda", ":cuda"),
+        ("hip", ":hip"),
+    ]
+]

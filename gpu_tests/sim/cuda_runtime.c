@@ -169,6 +169,16 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     IN_CONTEXT(DRIVER(cuStreamSynchronize)(stream));
 }
 
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    IN_CONTEXT(DRIVER(cuEventCreate)(event, 0));
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    IN_CONTEXT(DRIVER(cuEventRecord)(event, stream));
+}
+
 cudaError_t cudaMalloc(void **pointer, size_t size)
 {
     CUdeviceptr start = 0;
@@ -177,6 +187,11 @@ cudaError_t cudaMalloc(void **pointer, size_t size)
         result = DRIVER(cuMemAlloc)(&start, size);
     *pointer = (void *)start;
     return remember(result);
+}
+
+cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
+{
+    IN_CONTEXT(DRIVER(cuMemAllocAsync)((CUdeviceptr *)pointer, size, stream));
 }
 
 cudaError_t cudaFree(void *pointer)
@@ -188,6 +203,14 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyK
 {
     (void)kind;
     IN_CONTEXT((memcpy(to, from, size), 0));
+}
+
+cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size)
+{
+    CUdevice device;
+    if (DRIVER(cuDeviceGet)(&device, to_device) || DRIVER(cuDeviceGet)(&device, from_device))
+        return remember(CUDA_ERROR_INVALID_DEVICE);
+    return cudaMemcpy(to, from, size, cudaMemcpyDefault);
 }
 
 cudaError_t cudaMemset(void *to, int value, size_t size)
@@ -202,13 +225,13 @@ cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t strea
 
 static CUresult locate(struct cudaPointerAttributes *attributes, const void *pointer)
 {
-    CUcontext owner;
     *attributes = (struct cudaPointerAttributes){.device = cudaInvalidDeviceId};
-    if (DRIVER(cuPointerGetAttribute)(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, (CUdeviceptr)pointer))
-        return CUDA_SUCCESS;
-    attributes->type = cudaMemoryTypeDevice;
-    attributes->devicePointer = (void *)pointer;
-    return DRIVER(cuSimContextDevice)(owner, &attributes->device);
+    if (!DRIVER(cuPointerGetAttribute)(&attributes->device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                       (CUdeviceptr)pointer)) {
+        attributes->type = cudaMemoryTypeDevice;
+        attributes->devicePointer = (void *)pointer;
+    }
+    return CUDA_SUCCESS;
 }
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer)

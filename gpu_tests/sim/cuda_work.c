@@ -1,5 +1,6 @@
 /* The stand-in libcuda: streams, memory, launches and graphs. */
 #include "gpu_tests/sim/cuda_driver.h"
+#include "gpu_tests/sim/node.h"
 
 static sim_stream *find(CUstream handle)
 {
@@ -79,10 +80,41 @@ CUresult cuMemFree(CUdeviceptr pointer)
 CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr pointer)
 {
     sim_context *owner = sim_owner((void *)pointer);
-    if (!owner || attribute != CU_POINTER_ATTRIBUTE_CONTEXT)
+    if (owner && attribute == CU_POINTER_ATTRIBUTE_CONTEXT)
+        *(CUcontext *)value = owner->active ? (CUcontext)owner : NULL;
+    else if (owner && attribute == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+        *(int *)value = owner->ordinal;
+    else
         return CUDA_ERROR_INVALID_VALUE;
-    *(CUcontext *)value = (CUcontext)owner;
     return CUDA_SUCCESS;
+}
+
+/* A pool belongs to a device, and to none of its contexts. */
+CUresult cuMemAllocAsync(CUdeviceptr *pointer, size_t size, CUstream handle)
+{
+    static sim_context pools[SIM_GPUS_MAX];
+    if (!find(handle))
+        return CUDA_ERROR_INVALID_HANDLE;
+    int ordinal = find(handle)->context->ordinal;
+    void *start = NULL;
+    pools[ordinal].ordinal = ordinal;
+    int result = sim_allocate(&pools[ordinal], size, &start);
+    *pointer = (CUdeviceptr)start;
+    return result;
+}
+
+/* All work is done at once, so an event need know only its context. */
+CUresult cuEventCreate(CUevent *event, unsigned flags)
+{
+    (void)flags;
+    *event = (CUevent)sim_current();
+    return *event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream handle)
+{
+    bool belongs = find(handle) && find(handle)->context == (sim_context *)event;
+    return belongs ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
 /* A module holds one function, the last that was asked for. */
