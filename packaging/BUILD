@@ -17,6 +17,7 @@ genrule(
 install_files(
     name = "runtime",
     files = {
+        "//src/checker:libdevcheck.so": "lib/",
         "//src/cli:devcheck": "bin/",
         "//src/sampler:libdevcheck_sampler.so": "lib/",
     },

@@ -20,6 +20,26 @@ dc_library(
 )
 
 dc_library(
+    name = "placement",
+    srcs = [
+        "cpus.c",
+        "placement.c",
+    ],
+    hdrs = [
+        "cpus.h",
+        "placement.h",
+    ],
+    deps = [
+        ":record",
+        "//ref",
+        "//src/placement:cpus",
+        "//src/tool:arguments",
+        "//src/virtual:detect",
+        "//src/witness:gpus",
+    ],
+)
+
+dc_library(
     name = "checker",
     srcs = [
         "callbacks.c",
@@ -37,6 +57,7 @@ dc_library(
     ],
     linkopts = ["-pthread"],
     deps = [
+        ":placement",
         ":record",
         ":wording",
         "//ref",

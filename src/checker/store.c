@@ -3,10 +3,12 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "src/checker/placement.h"
 #include "src/checker/record.h"
 #include "src/checker/wording.h"
 
 static dc_record_file file;
+static bool has_placement;
 
 /* What the file says so far. */
 static struct {
@@ -51,6 +53,9 @@ void dc_store_begin(const dc_process *process)
         dc_record_flag(&file, "forbid_default_instance", settings->forbid_default_instance);
     dc_record_flag(&file, "forked", process->forked);
     dc_record_end(&file);
+    has_placement = !process->forked; /* a forked child must not call the GPU runtime */
+    if (has_placement)
+        dc_placement_record_start(&file);
     dc_store_version(process);
 }
 
@@ -204,6 +209,8 @@ void dc_store_end(const dc_check *check)
     if (!file.usable)
         return;
     write_state(check, true);
+    if (has_placement)
+        dc_placement_record_end(&file);
     dc_record_begin(&file, "end");
     dc_record_end(&file);
     dc_record_flush(&file);

@@ -28,6 +28,10 @@ dc_binary(
         ],
         exclude = ["command.*"],
     ),
+    data = [
+        "//src/checker:libdevcheck.so",
+        "//src/virtual:if_built",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":command",
@@ -35,6 +39,8 @@ dc_binary(
         "//ref",
         "//src/ids",
         "//src/placement:job",
+        "//src/report",
+        "//src/run",
         "//src/text",
         "//src/verdict",
     ],

@@ -2,21 +2,28 @@ load("//bazel:cc.bzl", "dc_library")
 
 package(default_visibility = ["//:users_of_src"])
 
+# Needs only libc, so the checker uses it too.
+dc_library(
+    name = "cpus",
+    srcs = ["cpus.c"],
+    hdrs = ["cpus.h"],
+    deps = ["//ref"],
+)
+
 # From settings and GPUs in use to findings, for predictions and real jobs alike.
 dc_library(
     name = "placement",
     srcs = [
-        "cpus.c",
         "explain.c",
         "judge.c",
         "place.c",
     ],
     hdrs = [
-        "cpus.h",
         "judge.h",
         "place.h",
     ],
     deps = [
+        ":cpus",
         "//ref",
         "//src/verdict",
     ],

@@ -212,6 +212,8 @@ static bool judge_use(dc_judge *judge, const dc_node_use *node, const dc_surroun
             nearest = site;
         }
     }
+    if (node->is_far)
+        node->is_far[use - node->uses] = nearest != use->site;
     if (nearest != use->site)
         report_distance(judge, node, use, &node->sites[nearest]);
     return true;

@@ -38,6 +38,7 @@ typedef struct {
     size_t site_count;
     const dc_gpu_use *uses;
     size_t use_count;
+    bool *is_far; /* NULL, or one for each use, which dc_judge_locality() sets where it is */
 } dc_node_use;
 
 /* gpu-shared: a finding for each GPU with several ranks, with the keys host, gpu and ranks. */

@@ -106,7 +106,8 @@ static void leave_unchecked(dc_judge *judge, const char *reason)
 
 static void judge_uses(dc_judge *judge, const tally *t, size_t rank_count, bool per_task)
 {
-    const dc_node_use node = {NULL, t->sites, json_object_size(t->names), t->uses, t->use_count};
+    const dc_node_use node = {NULL,    t->sites,     json_object_size(t->names),
+                              t->uses, t->use_count, NULL};
     if (per_task && t->use_count > 1 && t->uses[0].site == t->uses[1].site) {
         leave_unchecked(
             judge, "Slurm gives each task GPUs of its own; `devcheck run` compares their UUIDs");

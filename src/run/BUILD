@@ -1,0 +1,15 @@
+load("//bazel:cc.bzl", "dc_library")
+
+package(default_visibility = ["//:users_of_src"])
+
+dc_library(
+    name = "run",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//ref",
+        "//src/text",
+        "//src/virtual:detect",
+        "//src/virtual:launch",
+    ],
+)

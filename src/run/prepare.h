@@ -1,0 +1,18 @@
+/* Arranges this process's environment, and the command's words, so that every rank loads the
+ * checker. Words that are replaced live until the process ends. For a process with one thread. */
+#ifndef DC_PREPARE_H
+#define DC_PREPARE_H
+
+#include <stdbool.h>
+
+/* Puts the checker in front of the user's Kokkos tools, wherever those are named. False after a
+ * message. */
+bool dc_prepare_checker(char **words);
+
+/* False after a message. */
+bool dc_prepare_virtual_gpus(unsigned count);
+
+/* Call last. Asks launchers that do not pass on the whole environment to pass on our part. */
+void dc_prepare_launchers(char **words);
+
+#endif
