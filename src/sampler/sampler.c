@@ -1,7 +1,7 @@
 /* The callbacks that the sampler sees; src/tool passes on all the others. A kernel takes one of
  * three ways, and //bench counts the instructions of each:
  *
- *   begin()           before its lane's stop: count it and return
+ *   count_kernel()    before its lane's stop: nothing more
  *   begin_at_stop()   due by a period, with no extra switched on: hand it to the child
  *   begin_in_full()   all else: drawing ahead, labels, fences, messages, a thread's first kernel */
 #include <errno.h>
@@ -19,6 +19,7 @@
 
 /* All written during start-up only. */
 static dc_sample_settings settings;
+static uint64_t period;
 static const char *child_path;
 static void (*kokkos_fence)(uint32_t devid);
 static bool times_samples; /* for the summary */
@@ -26,6 +27,9 @@ static bool counts_labels; /* for the summary or the per-label mode */
 static bool has_extras;    /* labels, fences or messages */
 static dc_begin_callback *child_begin[DC_SAMPLE_KINDS];
 static dc_end_callback *child_end[DC_SAMPLE_KINDS];
+/* The same, or NULL where there is more to do than call them. */
+static dc_begin_callback *shortcut_begin[DC_SAMPLE_KINDS];
+static dc_end_callback *shortcut_end[DC_SAMPLE_KINDS];
 
 /* From the thread pointer to each kind's lane in dc_self, which is the same in every thread. The
  * load that finds thread-local storage thus also chooses the lane. */
@@ -78,7 +82,7 @@ OUT_OF_LINE static void begin_with_extras(dc_slot *slot, dc_call kind, const cha
         slot->began_ns = dc_guest_now_ns();
 }
 
-OUT_OF_LINE static void end_with_extras(dc_slot *slot, dc_call kind)
+OUT_OF_LINE static void end_in_full(dc_slot *slot, dc_call kind)
 {
     trace_sample(child_end[kind], slot->number, "calling child-end function...");
     if (child_end[kind] || times_samples)
@@ -89,7 +93,7 @@ OUT_OF_LINE static void end_with_extras(dc_slot *slot, dc_call kind)
     trace_sample(child_end[kind], slot->number, "finished with child-end function.");
     if (times_samples)
         dc_label_add_time(slot->label, slot->is_first_call, ended_ns - slot->began_ns);
-    dc_slot_close(slot, dc_thread_slots());
+    dc_thread_close_slot(slot);
 }
 
 /* Returns an id for the kernel, from the stream that no thread has. */
@@ -116,11 +120,11 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
     bool is_first_call = entry && entry->calls++ < settings.first_calls;
     if (!(due || is_first_call) || !(child_begin[kind] || times_samples))
         return;
-    if (!share->slots.free && !dc_slots_refill(&share->slots)) {
+    if (!dc_self.free_slots && !(dc_self.free_slots = dc_slots_collect(&share->slots))) {
         *id = go_without_memory();
         return;
     }
-    dc_slot *slot = dc_slot_open(&share->slots);
+    dc_slot *slot = dc_slot_open(&dc_self.free_slots);
     *id = slot->id;
     if (!has_extras) {
         child_begin[kind](label, devid, &slot->child_id);
@@ -133,28 +137,27 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
     begin_with_extras(slot, kind, label);
 }
 
-OUT_OF_LINE static void begin_at_stop(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
+static inline void begin_at_stop(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
 {
-    dc_share *share = dc_self.share;
-    dc_begin_callback *child = child_begin[kind];
-    if (has_extras || !child || !share || !share->schedule.period || !share->slots.free) {
+    dc_slot *slot = dc_self.free_slots;
+    dc_begin_callback *child = shortcut_begin[kind];
+    if (!child || !slot) {
         begin_in_full(label, devid, id, kind);
         return;
     }
     uintptr_t offset = lane_offset[kind];
-    lane_at(&offset)->stop += share->schedule.period;
-    dc_slot *slot = dc_slot_open(&share->slots);
-    *id = slot->id;
+    lane_at(&offset)->stop += period;
+    *id = dc_slot_open(&dc_self.free_slots)->id;
     child(label, devid, &slot->child_id);
 }
 
-static inline void begin(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
+/* Gives the kernel its id, and says whether that is all there is to do. */
+static inline bool count_kernel(uint64_t *id, dc_call kind)
 {
     uintptr_t offset = lane_offset[kind];
     uint64_t next = *id = lane_at(&offset)->next;
     lane_at(&offset)->next = next + 1;
-    if (!LIKELY(next < lane_at(&offset)->stop))
-        begin_at_stop(label, devid, id, kind);
+    return next < lane_at(&offset)->stop;
 }
 
 static inline void end(uint64_t id, dc_call kind)
@@ -164,20 +167,26 @@ static inline void end(uint64_t id, dc_call kind)
     dc_slot *slot = dc_slot_find(id);
     if (!slot)
         return;
-    if (has_extras) {
-        end_with_extras(slot, kind);
+    dc_end_callback *child = shortcut_end[kind];
+    if (!child) {
+        end_in_full(slot, kind);
         return;
     }
     uint64_t child_id = slot->child_id;
-    dc_slot_close(slot, dc_thread_slots());
-    if (child_end[kind])
-        child_end[kind](child_id);
+    dc_thread_close_slot(slot);
+    child(child_id);
 }
 
+/* Inlined, the longer way would cost the short one registers. */
 #define SAMPLE(name, kind)                                                                         \
+    OUT_OF_LINE static void name##_at_stop(const char *label, uint32_t devid, uint64_t *id)        \
+    {                                                                                              \
+        begin_at_stop(label, devid, id, kind);                                                     \
+    }                                                                                              \
     void kokkosp_begin_parallel_##name(const char *label, uint32_t devid, uint64_t *id)            \
     {                                                                                              \
-        begin(label, devid, id, kind);                                                             \
+        if (!LIKELY(count_kernel(id, kind)))                                                       \
+            name##_at_stop(label, devid, id);                                                      \
     }                                                                                              \
     void kokkosp_end_parallel_##name(uint64_t id)                                                  \
     {                                                                                              \
@@ -192,12 +201,15 @@ static void connect_child(dc_call kind, dc_begin_callback *on_begin, dc_end_call
 {
     child_begin[kind] = on_begin;
     child_end[kind] = on_begin ? on_end : NULL;
+    shortcut_begin[kind] = has_extras || !period ? NULL : child_begin[kind];
+    shortcut_end[kind] = has_extras ? NULL : child_end[kind];
 }
 
 void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
 {
     int callers_errno = errno;
     dc_settings_from_environment(&settings);
+    period = dc_schedule_period(&settings);
     times_samples = dc_summary_prepare(&settings);
     counts_labels = times_samples || settings.first_calls;
     has_extras = counts_labels || settings.fences || settings.verbosity;

@@ -22,7 +22,7 @@ void dc_schedule_start(const dc_sample_settings *settings, uint32_t stream,
                        dc_lane lanes[DC_SAMPLE_KINDS], dc_schedule *out)
 {
     uint32_t seed = settings->seed;
-    *out = (dc_schedule){.period = settings->percent == 100 ? 1 : settings->period,
+    *out = (dc_schedule){.period = dc_schedule_period(settings),
                          .threshold = dc_sample_threshold(settings->percent),
                          .first_id = ((uint64_t)stream << (DC_SCHEDULE_LANE_BITS + 2)) + 1};
     dc_sample_seed(settings->libc, stream ? dc_schedule_mix((uint64_t)stream << 32 | seed) : seed,
@@ -34,17 +34,20 @@ void dc_schedule_start(const dc_sample_settings *settings, uint32_t stream,
     out->block_end = out->first_id;
 }
 
-/* One whole turn of glibc's ring. Unrolled, a draw is an add, a store, a compare and a branch. */
-static uint32_t draw_glibc_block(uint32_t words[BLOCK], uint32_t threshold)
+/* One whole turn of glibc's ring; a draw is half a word, so `limit` is twice the threshold.
+ * Unrolled, each takes an add, a store, a compare and a branch. */
+static uint32_t draw_glibc_block(uint32_t words[BLOCK], uint32_t limit)
 {
-    uint32_t hits = 0, limit = 2 * threshold;
+    uint32_t hits = 0;
     uint32_t recent[3] = {words[BLOCK - 3], words[BLOCK - 2], words[BLOCK - 1]};
 #pragma GCC unroll 31
     for (unsigned i = 0; i < BLOCK; i++) {
         words[i] = recent[i % 3] += words[i];
         if (__builtin_expect(words[i] < limit, 0)) {
             hits |= 1u << i;
-            __asm__(""); /* or the compiler trades the branch for twice the arithmetic */
+            /* Keeps the branch a branch and the ring in memory. Compilers prefer otherwise, at
+             * up to twice the cost. */
+            __asm__("" ::: "memory");
         }
     }
     return hits;
@@ -58,15 +61,25 @@ __attribute__((noinline)) static uint32_t draw_any_block(dc_schedule *schedule)
     return hits;
 }
 
+/* Draws until a block has a sample, or for long enough, and returns that block's hits. */
+static uint32_t draw_ahead(dc_schedule *schedule)
+{
+    uint32_t hits = 0;
+    uint64_t blocks = 0;
+    if (schedule->generator.libc == DC_SAMPLE_GLIBC) {
+        for (uint32_t limit = 2 * schedule->threshold; !hits && blocks < BLOCKS_AHEAD; blocks++)
+            hits = draw_glibc_block(schedule->generator.words, limit);
+    } else {
+        for (; !hits && blocks < BLOCKS_AHEAD; blocks++)
+            hits = draw_any_block(schedule);
+    }
+    schedule->block_end += blocks * BLOCK;
+    return hits;
+}
+
 static uint64_t find_next_stop(dc_schedule *schedule)
 {
-    uint32_t hits = schedule->hits;
-    for (int i = 0; !hits && i < BLOCKS_AHEAD; i++) {
-        hits = schedule->generator.libc == DC_SAMPLE_GLIBC
-                   ? draw_glibc_block(schedule->generator.words, schedule->threshold)
-                   : draw_any_block(schedule);
-        schedule->block_end += BLOCK;
-    }
+    uint32_t hits = schedule->hits ? schedule->hits : draw_ahead(schedule);
     schedule->stop_is_due = hits != 0;
     schedule->hits = hits & (hits - 1);
     return hits ? schedule->block_end - BLOCK + (unsigned)__builtin_ctz(hits) : schedule->block_end;

@@ -24,6 +24,12 @@ typedef struct {
 #define DC_SCHEDULE_STREAMS (1u << 15)
 #define DC_SCHEDULE_LANE_BITS 46
 
+/* 0 to sample by chance. A certainty needs no draws. */
+static inline uint32_t dc_schedule_period(const dc_sample_settings *settings)
+{
+    return settings->percent == 100 ? 1 : settings->period;
+}
+
 static inline unsigned dc_schedule_lane(const dc_sample_settings *settings, dc_call kind)
 {
     return settings->period ? kind : 0;

@@ -5,7 +5,7 @@
 _Atomic(dc_slot *) dc_slot_pages[DC_SLOT_PAGES];
 static unsigned page_count;
 
-static dc_slot *add_page(dc_slot_pool *pool)
+static dc_slot *add_page(dc_slot_home *home)
 {
     dc_slot *page = dc_guest_allocate(DC_SLOTS_PER_PAGE * sizeof *page);
     if (!page)
@@ -13,18 +13,18 @@ static dc_slot *add_page(dc_slot_pool *pool)
     for (unsigned i = 0; i < DC_SLOTS_PER_PAGE; i++)
         page[i] = (dc_slot){.id = page_count * DC_SLOTS_PER_PAGE + i,
                             .next = i + 1 < DC_SLOTS_PER_PAGE ? &page[i + 1] : NULL,
-                            .home = pool};
+                            .home = home};
     atomic_store(&dc_slot_pages[page_count++], page);
     return page;
 }
 
-bool dc_slots_refill(dc_slot_pool *pool)
+dc_slot *dc_slots_collect(dc_slot_home *home)
 {
-    pool->free = atomic_exchange(&pool->returned, NULL);
-    if (!pool->free) {
+    dc_slot *list = atomic_exchange(home, NULL);
+    if (!list) {
         dc_guest_lock();
-        pool->free = page_count < DC_SLOT_PAGES ? add_page(pool) : NULL;
+        list = page_count < DC_SLOT_PAGES ? add_page(home) : NULL;
         dc_guest_unlock();
     }
-    return pool->free != NULL;
+    return list;
 }

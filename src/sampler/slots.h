@@ -16,16 +16,13 @@
 
 typedef struct dc_slot dc_slot;
 
-/* One thread's slots. Zeroed, it is empty. Slots are reused and never freed. */
-typedef struct {
-    dc_slot *free;
-    _Atomic(dc_slot *) returned; /* by other threads */
-} dc_slot_pool;
+/* Where a thread's slots come back to from elsewhere. Slots are reused and never freed. */
+typedef _Atomic(dc_slot *) dc_slot_home;
 
 struct dc_slot {
-    uint64_t id, child_id;
+    uint64_t child_id, id;
     dc_slot *next;
-    dc_slot_pool *home;
+    dc_slot_home *home;
     /* The rest serves fences, messages and the summary. */
     uint64_t number, began_ns;
     struct dc_label *label;
@@ -35,14 +32,14 @@ struct dc_slot {
 
 extern __attribute__((visibility("hidden"))) _Atomic(dc_slot *) dc_slot_pages[DC_SLOT_PAGES];
 
-/* Gives a pool with no free slot some. False if there is no memory. */
-bool dc_slots_refill(dc_slot_pool *pool);
+/* A list of free slots: those that have come home, or else new ones. NULL if there is no memory. */
+dc_slot *dc_slots_collect(dc_slot_home *home);
 
-/* From a pool that has a free slot. */
-static inline dc_slot *dc_slot_open(dc_slot_pool *pool)
+/* Takes the first slot of a list that has one. */
+static inline dc_slot *dc_slot_open(dc_slot **list)
 {
-    dc_slot *slot = pool->free;
-    pool->free = slot->next;
+    dc_slot *slot = *list;
+    *list = slot->next;
     slot->id = (slot->id + (uint64_t)DC_SLOT_PAGES * DC_SLOTS_PER_PAGE) | DC_SLOT_OPEN;
     slot->child_id = 0;
     return slot;
@@ -56,21 +53,15 @@ static inline dc_slot *dc_slot_find(uint64_t id)
     return page && page[id % DC_SLOTS_PER_PAGE].id == id ? &page[id % DC_SLOTS_PER_PAGE] : NULL;
 }
 
-/* `mine` is the calling thread's pool, or NULL. A slot always goes back to where it came from, or
- * a thread that only begins kernels would allocate for ever. */
-static inline void dc_slot_close(dc_slot *slot, dc_slot_pool *mine)
+/* A slot must go back to the thread that it came from, or one that only begins kernels would
+ * allocate for ever. */
+static inline void dc_slot_send_home(dc_slot *slot)
 {
-    dc_slot_pool *home = slot->home;
-    slot->id &= ~DC_SLOT_OPEN;
-    if (__builtin_expect(home == mine, 1)) {
-        slot->next = home->free;
-        home->free = slot;
-        return;
-    }
-    dc_slot *head = atomic_load(&home->returned);
+    dc_slot_home *home = slot->home;
+    dc_slot *head = atomic_load(home);
     do
         slot->next = head;
-    while (!atomic_compare_exchange_weak(&home->returned, &head, slot));
+    while (!atomic_compare_exchange_weak(home, &head, slot));
 }
 
 #endif

@@ -20,6 +20,7 @@ static void leave(void *unused)
         return;
     if (share->lanes_lent)
         memcpy(share->lanes, dc_self.lanes, sizeof share->lanes);
+    share->free_slots = dc_self.free_slots;
     dc_self = (dc_thread){0};
     dc_guest_lock();
     share->in_use = false;
@@ -56,6 +57,7 @@ dc_share *dc_thread_join(const dc_sample_settings *settings, bool lend_lanes)
         if (!share->started)
             dc_schedule_start(settings, share->stream, share->lanes, &share->schedule);
         share->in_use = share->started = true;
+        dc_self.free_slots = share->free_slots;
         share->lanes_lent = lend_lanes;
         if (lend_lanes)
             memcpy(dc_self.lanes, share->lanes, sizeof share->lanes);

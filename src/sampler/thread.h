@@ -7,7 +7,8 @@
 #include "src/sampler/slots.h"
 
 typedef struct dc_share {
-    dc_slot_pool slots;
+    dc_slot_home slots;
+    dc_slot *free_slots; /* while no thread has the share */
     dc_schedule schedule;
     dc_lane lanes[DC_SAMPLE_KINDS]; /* unless they are lent to dc_self */
     bool lanes_lent, in_use, started;
@@ -19,6 +20,7 @@ typedef struct dc_share {
  * draws it from a reserve of a few hundred bytes, so everything else lives behind `share`. */
 typedef struct {
     dc_lane lanes[DC_SAMPLE_KINDS]; /* stopped at 0, unless a share has lent its own */
+    dc_slot *free_slots;
     dc_share *share;
 } dc_thread;
 
@@ -32,10 +34,16 @@ dc_share *dc_thread_join(const dc_sample_settings *settings, bool lend_lanes);
 /* Makes the calling thread, and all that join later, start from the beginning of a schedule. */
 void dc_thread_restart(void);
 
-/* NULL if the calling thread has no share. */
-static inline dc_slot_pool *dc_thread_slots(void)
+/* For a slot of any thread. */
+static inline void dc_thread_close_slot(dc_slot *slot)
 {
-    return (dc_slot_pool *)dc_self.share; /* its first member */
+    slot->id &= ~DC_SLOT_OPEN;
+    if (__builtin_expect((void *)slot->home == dc_self.share, 1)) { /* its first member */
+        slot->next = dc_self.free_slots;
+        dc_self.free_slots = slot;
+    } else {
+        dc_slot_send_home(slot);
+    }
 }
 
 static inline dc_lane *dc_thread_lanes(dc_share *share)
