@@ -13,11 +13,12 @@ dc_library(
 dc_library(
     name = "sampler",
     srcs = glob(
-        [
-            "*.c",
-            "*.h",
-        ],
-        exclude = ["estimate.*"],
+        ["*.c"],
+        exclude = ["estimate.c"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["estimate.h"],
     ),
     linkopts = ["-pthread"],
     deps = [

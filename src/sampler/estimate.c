@@ -29,17 +29,18 @@ static double student_t(double freedom)
 }
 
 /* Student's interval alone falls short on skewed durations, because a sample that misses the long
- * calls has both a low mean and a low variance. Up to 3 calls in n can go unseen in 95% of samples,
- * so the side with the longer tail is widened by that many more calls at its extreme. */
-static void add_interval(const dc_tally *sample, double untimed, dc_estimate *estimate)
+ * calls has both a low mean and a low variance. At 95%, up to 3 calls in n may lie beyond all
+ * that were seen. So the side with the longer tail is widened by 4 more in n at its extreme, the
+ * fourth for how far beyond they lie; props/sampler/intervals_test.c shows that this is enough. */
+static void add_interval(const dc_tally *sample, double measured, double untimed,
+                         dc_estimate *estimate)
 {
     double n = (double)sample->count, mean = mean_of(sample);
     double variance = at_least(0, sample->squared_deviations / (n - 1));
     double margin = student_t(n - 1) * __builtin_sqrt(variance * untimed * (untimed + n) / n);
     double lopsided = (sample->longest - mean) - (mean - sample->shortest);
-    double unseen = 3 / n * untimed * lopsided;
-    double measured = estimate->total - untimed * mean;
-    estimate->kind = DC_ESTIMATE_INTERVAL;
+    double unseen = 4 / n * untimed * lopsided;
+    estimate->kind = n < DC_ESTIMATE_ENOUGH_SAMPLES ? DC_ESTIMATE_ROUGH : DC_ESTIMATE_INTERVAL;
     estimate->low = at_least(measured, estimate->total - margin - at_least(0, -unseen));
     estimate->high = estimate->total + margin + at_least(0, unseen);
 }
@@ -55,7 +56,7 @@ dc_estimate dc_estimate_total(uint64_t calls, const dc_tally *first, const dc_ta
     double untimed = (double)(calls - timed);
     dc_estimate estimate = {.kind = DC_ESTIMATE_TOO_FEW,
                             .total = measured + untimed * mean_of(random->count ? random : first)};
-    if (random->count >= DC_ESTIMATE_MIN_SAMPLES)
-        add_interval(random, untimed, &estimate);
+    if (random->count >= DC_ESTIMATE_ROUGH_SAMPLES)
+        add_interval(random, measured, untimed, &estimate);
     return estimate;
 }

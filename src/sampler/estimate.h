@@ -4,8 +4,10 @@
 
 #include <stdint.h>
 
-/* With fewer random samples than this, no interval is given. */
-#define DC_ESTIMATE_MIN_SAMPLES 50
+/* Random samples for an interval at all, and for one that has likely seen any behaviour that 1 call
+ * in 100 has. */
+#define DC_ESTIMATE_ROUGH_SAMPLES 50
+#define DC_ESTIMATE_ENOUGH_SAMPLES 300
 
 /* Zeroed, it is empty. */
 typedef struct {
@@ -18,6 +20,7 @@ void dc_tally_add(dc_tally *tally, double duration);
 typedef enum {
     DC_ESTIMATE_NONE,     /* no call was timed */
     DC_ESTIMATE_TOO_FEW,  /* only `total` holds */
+    DC_ESTIMATE_ROUGH,    /* as the next, unless rare calls take much of the time */
     DC_ESTIMATE_INTERVAL, /* `low` to `high` is a 95% interval */
     DC_ESTIMATE_EXACT,    /* every call was timed */
 } dc_estimate_kind;

@@ -107,7 +107,11 @@ static void add_warnings(dc_summary *summary)
             "some labels were never sampled; DEVCHECK_SAMPLER_PER_LABEL=on misses none");
     warn_if(summary, any_row_is(summary, DC_ESTIMATE_TOO_FEW),
             "some labels have too few samples for an interval; raise KOKKOS_TOOLS_SAMPLER_PROB");
-    warn_if(summary, periodic && any_row_is(summary, DC_ESTIMATE_INTERVAL),
+    bool rough = any_row_is(summary, DC_ESTIMATE_ROUGH);
+    warn_if(
+        summary, rough,
+        "a rough interval (?) rests on under 300 samples, too few to be sure of rare slow calls");
+    warn_if(summary, periodic && (rough || any_row_is(summary, DC_ESTIMATE_INTERVAL)),
             "in skip mode an interval holds only if durations do not repeat in step with the "
             "period");
     warn_if(summary, !summary->settings->fences,

@@ -19,7 +19,7 @@ typedef struct {
     dc_summary_row *rows; /* the longest first */
     size_t row_count;
     uint64_t calls, samples;
-    const char *warnings[5];
+    const char *warnings[6];
     size_t warning_count;
 } dc_summary;
 

@@ -27,9 +27,9 @@ static dc_phrase interval(dc_estimate estimate)
                                         [DC_ESTIMATE_TOO_FEW] = {"too few samples"},
                                         [DC_ESTIMATE_EXACT] = {"exact"}};
     dc_phrase phrase = without[estimate.kind];
-    if (estimate.kind == DC_ESTIMATE_INTERVAL)
-        snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s", duration(estimate.low).text,
-                 duration(estimate.high).text);
+    if (estimate.kind == DC_ESTIMATE_ROUGH || estimate.kind == DC_ESTIMATE_INTERVAL)
+        snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s%s", duration(estimate.low).text,
+                 duration(estimate.high).text, estimate.kind == DC_ESTIMATE_ROUGH ? " ?" : "");
     return phrase;
 }
 
@@ -39,12 +39,12 @@ void dc_summary_print_text(FILE *stream, const dc_summary *summary)
             "devcheck: process %d sampled %" PRIu64 " of %" PRIu64 " kernels (%s, seed %u)\n",
             (int)getpid(), summary->samples, summary->calls,
             dc_settings_rate(summary->settings).text, summary->settings->seed);
-    fprintf(stream, "%12s %9s %11s  %-23s %s\n", "calls", "samples", "total time", "95% interval",
+    fprintf(stream, "%12s %9s %11s  %-24s %s\n", "calls", "samples", "total time", "95% interval",
             "label");
     for (size_t i = 0; i < summary->row_count; i++) {
         const dc_summary_row *row = &summary->rows[i];
         dc_phrase total = row->samples ? duration(row->estimate.total) : (dc_phrase){"-"};
-        fprintf(stream, "%12" PRIu64 " %9" PRIu64 " %11s  %-23s ", row->calls, row->samples,
+        fprintf(stream, "%12" PRIu64 " %9" PRIu64 " %11s  %-24s ", row->calls, row->samples,
                 total.text, interval(row->estimate).text);
         dc_escape_print(stream, DC_FOR_TERMINAL, row->label);
         fputc('\n', stream);
@@ -62,6 +62,7 @@ static void print_json_row(FILE *stream, const dc_summary_row *row)
 {
     static const char *const kinds[] = {[DC_ESTIMATE_NONE] = "never-sampled",
                                         [DC_ESTIMATE_TOO_FEW] = "too-few-samples",
+                                        [DC_ESTIMATE_ROUGH] = "rough-interval",
                                         [DC_ESTIMATE_INTERVAL] = "interval",
                                         [DC_ESTIMATE_EXACT] = "exact"};
     dc_estimate estimate = row->estimate;
@@ -71,8 +72,8 @@ static void print_json_row(FILE *stream, const dc_summary_row *row)
             row->calls, row->samples, kinds[estimate.kind]);
     print_json_time(stream, "measured_ns", true, row->measured_ns);
     print_json_time(stream, "total_ns", estimate.kind != DC_ESTIMATE_NONE, estimate.total);
-    print_json_time(stream, "low_ns", estimate.kind >= DC_ESTIMATE_INTERVAL, estimate.low);
-    print_json_time(stream, "high_ns", estimate.kind >= DC_ESTIMATE_INTERVAL, estimate.high);
+    print_json_time(stream, "low_ns", estimate.kind >= DC_ESTIMATE_ROUGH, estimate.low);
+    print_json_time(stream, "high_ns", estimate.kind >= DC_ESTIMATE_ROUGH, estimate.high);
     fputc('}', stream);
 }
 
