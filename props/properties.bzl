@@ -8,4 +8,8 @@ PROPERTIES = {
     "release_parse": "//props/devid:properties",
     "setting_parse": "//props/setting:properties",
     "text_logs_and_labels": "//props/ids:properties",
+    "sample_decisions": "//props/sample:properties",
+    "sample_settings": "//props/sample:properties",
+    "sampler_callbacks": "//props/sampler:properties",
+    "sampler_summary": "//props/sampler:properties",
 }

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Whatever fails, the program ends well, the child's events pair, and no loss goes unsaid.
+source props/sampler/common.sh
+source props/faults/faults.sh
+
+trial() {
+    rm -f summary.json
+    play "${faulty[@]}" $prob=100 $verbose=1 $fences=on DEVCHECK_SAMPLER_SUMMARY=on \
+        DEVCHECK_SAMPLER_JSON=summary.json -- loop=1 nest="$depth" "$(printf '%9000s:' long)"
+    local begins
+    begins=$(grep -c '^begin' stdout || true)
+    expect_lines stdout '^end' "$begins"
+    [[ ! -s summary.json ]] || expect_json summary.json .format 1
+    if [[ $begins != $((depth + 6)) || ! -s summary.json ]] || ! grep -q '^warning\|nested$' stderr; then
+        grep '^devcheck: ' stderr | grep -qv ' sampled ' || fail 'something was lost without a word'
+    fi
+}
+
+test_each_allocation() { depth=300 each_fault allocation trial; }
+test_each_open() { depth=1 each_fault open trial; }
+test_each_write() { depth=1 each_fault write trial; }
+
+test_a_closed_pipe_for_messages() {
+    mkfifo pipe
+    exec 3<>pipe 4>pipe 3<&-
+    env $skip=-1 DEVCHECK_SAMPLER_SUMMARY=on "$host" "$sampler" 5 >stdout 2>&4
+    expect_text stdout 'done'
+}
+
+run_tests
