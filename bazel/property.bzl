@@ -3,6 +3,10 @@
 load("//props:properties.bzl", "PROPERTIES")
 load(":cc.bzl", "dc_binary", "dc_library", "dc_test")
 
+# AFL++'s compiler would swap this in for -fsanitize=fuzzer, but it does not read the file in which
+# Bazel passes link options.
+_AFL_DRIVER = ["-L/usr/local/lib/afl", "-L/usr/lib/afl", "-lAFLDriver"]
+
 def dc_properties(name, srcs, deps = [], tags = [], size = "small", **kwargs):
     """A library of properties, and NAME_test, which runs them all under Criterion.
 
@@ -49,6 +53,7 @@ def dc_fuzz_targets(name):
       name: a group of all the PROPERTY_bin, which link only under --config=asan-libfuzzer or asan-afl.
     """
     _refuse_strays()
+    native.config_setting(name = "afl", define_values = {"fuzz_engine": "afl"})
     for property, library in PROPERTIES.items():
         native.filegroup(
             name = property + "_samples",
@@ -73,7 +78,10 @@ def dc_fuzz_targets(name):
             name = property + "_bin",
             testonly = True,
             srcs = ["entry.c"],
-            linkopts = ["-fsanitize=fuzzer"],
+            linkopts = select({
+                ":afl": _AFL_DRIVER,
+                "//conditions:default": ["-fsanitize=fuzzer"],
+            }),
             tags = ["manual"],
             deps = [library, "//src/cases"],
             **common

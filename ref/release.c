@@ -32,10 +32,10 @@ const dc_series *dc_release_series(size_t index)
 
 static dc_release release_of(uint32_t version)
 {
-    const dc_series *series = &table[DC_COUNT(table) - 1];
-    while (series->first > version)
-        series--;
-    return (dc_release){series, version, .known = version <= series->last, .exact = true};
+    size_t i = DC_COUNT(table) - 1;
+    while (table[i].first > version)
+        i--;
+    return (dc_release){&table[i], version, .known = version <= table[i].last, .exact = true};
 }
 
 dc_release dc_release_newest(void)
@@ -86,7 +86,7 @@ dc_release dc_release_detect(uint64_t interface_version, const char *kokkos_vers
     dc_release release;
     if (kokkos_version && dc_release_parse(kokkos_version, &release) == DC_OK)
         return release;
-    const dc_series *series = &table[DC_COUNT(table) - 1];
+    const dc_series *series = dc_release_newest().series;
     while (series > table && series->interface_version > interface_version)
         series--;
     return (dc_release){series, series->last,
@@ -103,7 +103,7 @@ static char *write_part(char *out, uint32_t part, bool padded)
 
 dc_release_name dc_release_spell(uint32_t version)
 {
-    dc_release_name name = {{0}};
+    dc_release_name name = {""};
     char *end = write_part(name.text, version / 10000 % 100, false);
     *end++ = '.';
     end = write_part(end, version / 100 % 100, false);

@@ -85,8 +85,8 @@ static void encodes_as_kokkos_and_reads_back(dc_case *c, release kokkos, model_e
                  model_equal(model_read(kokkos.version, sent, is_fence), knowable);
     dc_cover(c, "3.6.00's deep-copy fence carries",
              sound && kokkos.version == 30600 && event.kind == MODEL_DEEP_COPY_FENCE && event.type);
-    DC_CHECK(c, dc_devid_encode(kokkos.dialect, as_kind(event.kind), as_devid(event), &word) ==
-                    sound);
+    DC_CHECK(c,
+             dc_devid_encode(kokkos.dialect, as_kind(event.kind), as_devid(event), &word) == sound);
     DC_CHECK(c, word == (sound ? sent : UNTOUCHED));
     DC_CHECK(c, !sound || reads_as(dc_devid_decode(kokkos.dialect, sent, is_fence), knowable));
 }
@@ -136,8 +136,8 @@ DC_PROPERTY(devid_releases, 60000)
     /* Then a word as this release sends it, or as any other might. */
     uint32_t word = model_word(kokkos.version, event);
     if (dc_draw(c, "foreign word", 1))
-        word = model_word(40601, (model_event){MODEL_KERNEL, event.type, event.device,
-                                               event.instance});
+        word = model_word(40601,
+                          (model_event){MODEL_KERNEL, event.type, event.device, event.instance});
     bool is_fence = event.kind != MODEL_KERNEL;
     DC_CHECK(c, reads_as(dc_devid_decode(kokkos.dialect, word, is_fence),
                          model_read(kokkos.version, word, is_fence)));

@@ -28,7 +28,8 @@ template <> struct SameCall<void(), void (*)()> : std::true_type {
 };
 template <class A, class... As, class B, class... Bs>
 struct SameCall<void(A, As...), void (*)(B, Bs...)> {
-    static constexpr bool value = Alike<A, B>::value && SameCall<void(As...), void (*)(Bs...)>::value;
+    static constexpr bool value =
+        Alike<A, B>::value && SameCall<void(As...), void (*)(Bs...)>::value;
 };
 
 static_assert(!SameCall<void(uint32_t, dc_tool_interface *),

@@ -15,8 +15,9 @@ static int differences;
 static void compare(const std::string &what, uint64_t kokkos, uint64_t reference)
 {
     differences += kokkos != reference;
-    std::printf("%s %s: Kokkos 0x%llx, reference 0x%llx\n", kokkos == reference ? "same" : "DIFFERS",
-                what.c_str(), static_cast<unsigned long long>(kokkos),
+    std::printf("%s %s: Kokkos 0x%llx, reference 0x%llx\n",
+                kokkos == reference ? "same" : "DIFFERS", what.c_str(),
+                static_cast<unsigned long long>(kokkos),
                 static_cast<unsigned long long>(reference));
 }
 

@@ -61,8 +61,8 @@ model_event model_read(uint32_t release, uint32_t word, bool is_fence)
     else if (is_fence && event.instance == 16777215)
         event.kind = MODEL_DEEP_COPY_FENCE;
     else if (release >= 30600)
-        event = (model_event){event.kind, event.type, event.instance / 131072,
-                              event.instance % 131072};
+        event =
+            (model_event){event.kind, event.type, event.instance / 131072, event.instance % 131072};
     /* No release puts a device in a fence, but a repair does. */
     return event.device > 0 ? event : model_knowable(release, event);
 }

@@ -12,9 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Present only in instrumented builds. The child leaves by _exit, which would skip both. */
+/* Present only under a sanitizer. The child leaves by _exit, which would skip the usual check. */
 int __lsan_do_recoverable_leak_check(void) __attribute__((weak));
-int __llvm_profile_write_file(void) __attribute__((weak));
 
 static unsigned now_ms(void)
 {
@@ -58,8 +57,6 @@ static _Noreturn void be_child(dc_case *c, const dc_batch *batch, dc_batch_resul
     run_cases(c, batch, tally);
     set_alarm(0);
     fflush(NULL);
-    if (__llvm_profile_write_file)
-        __llvm_profile_write_file();
     if (tally->passed < batch->count)
         tally->outcome.ending = DC_FAILED;
     else if (batch->finds_leaks && __lsan_do_recoverable_leak_check &&

@@ -100,8 +100,10 @@ static bool play(dc_runner *runner, const replay_options *options)
         held = dc_run_tapes(runner, &options->tapes) && (!options->seeded || dc_run_seeds(runner));
     } else {
         if (runner->corpus.count == 0)
-            errx(2, "the corpus is empty. Start one: bazel run //fuzz:%1$s -- --cases 4 --save "
-                    "fuzz/corpus/%1$s", name);
+            errx(2,
+                 "the corpus is empty. Start one: bazel run //fuzz:%1$s -- --cases 4 --save "
+                 "fuzz/corpus/%1$s",
+                 name);
         count = runner->corpus.count + 1;
         held = dc_run_corpus(runner);
     }

@@ -1,4 +1,5 @@
-/* Runs a property and explains a failure: shrunk, with its draws and the command that replays it. */
+/* Runs a property and explains a failure: shrunk, with its draws and the command that replays it.
+ */
 #ifndef DC_RUNNER_H
 #define DC_RUNNER_H
 

@@ -1,13 +1,13 @@
 #include "props/engine/samples.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <err.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <dirent.h>
 #include <sys/stat.h>
 
 static void add(dc_tape_list *list, const void *bytes, size_t size, const char *origin)

@@ -3,7 +3,10 @@
 #include "ref/rules.h"
 
 /* Users' scripts name these, so the list may grow but never change. */
-#define RULE(code, id, severity, needs_witness) {id, DC_RULE_##code, DC_##severity, needs_witness}
+#define RULE(code, id, severity, needs_witness)                                                    \
+    {                                                                                              \
+        id, DC_RULE_##code, DC_##severity, needs_witness                                           \
+    }
 static const struct {
     const char *id;
     dc_rule rule;

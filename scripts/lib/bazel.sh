@@ -50,3 +50,12 @@ need_bazel() {
     hash -r
     [[ -n $had_one ]] || offer_bazel
 }
+
+# quiet_bazel COMMAND ARGUMENT...: says nothing unless it fails.
+quiet_bazel() {
+    local output
+    output=$(bazel "$1" --noshow_progress "${@:2}" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        die "bazel $1 failed"
+    }
+}

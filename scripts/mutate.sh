@@ -1,0 +1,167 @@
+#!/usr/bin/env bash
+# Damage ref/ in every small way, and see that the tests notice: [FILE...]
+# shellcheck source=scripts/lib/common.sh
+. "$(dirname "$0")/lib/common.sh"
+. scripts/lib/options.sh
+. scripts/lib/scratch.sh
+. scripts/lib/reference.sh
+
+explanations=props/mutate/survivors
+target_percent=98
+
+usage() {
+    cat <<END
+Usage: ./dev mutate [--jobs N] [--survivors] [FILE...]
+Changes each operator and constant of ref/ and deletes each statement, one at a time, and runs the C
+tests that need only ref/. A mutant that passes them needs a test, or else a reason in
+$explanations/FILE.txt: its name as printed here, then the reason, indented.
+Exits with 1 if a reason is missing or out of date, or if all of ref/ scores under $target_percent%.
+
+  --jobs N     mutants at a time (one for each core)
+  --survivors  try only those that survived the last run, to see whether new tests kill them
+
+Example: ./dev mutate ref/setting.c
+END
+}
+
+# Undefined behaviour traps and unset variables have a fixed value, so that runs repeat.
+compiler=(gcc -pipe -fsanitize=undefined -fsanitize-undefined-trap-on-error
+    -ftrivial-auto-var-init=pattern)
+
+# Writes $work/covering: FILE, LINE and a test that runs it, quickest test first.
+map_tests() {
+    local i cpu TIMEFORMAT='%3U %3S'
+    for i in "${!reference_tests[@]}"; do
+        cpu=$({ time run_against "$work/base" "${reference_tests[i]}" >"$work/log" 2>&1; } 2>&1) ||
+            die "$(<"$work/log")"$'\n'"${reference_tests[i]} fails with no mutant"
+        cpu=${cpu//[.,]/}
+        cpu=$((10#${cpu% *} + 10#${cpu#* }))
+        cpu_limits[i]=$((1 + cpu * 3 / 1000))
+        as_lcov "$work/coverage/$i.profdata" | awk -F '[:,]' -v test="$i" -v cpu="$cpu" '
+            $1 == "SF" { file = $2 }
+            $1 == "DA" && $3 > 0 { print cpu, file, $2, test }' >>"$work/lines"
+    done
+    sort -n "$work/lines" | cut -d' ' -f2- >"$work/covering"
+}
+
+# Prints FILE, NUMBER, LINE, the tests to run and NAME for each mutant of a file. A line that is never
+# run, such as a table's, gets all tests that enter the file.
+plan() {
+    "$mutants" "$work/original/${1#ref/}" | awk -F '\t' -v OFS='\t' -v file="$1" -v all="${!reference_tests[*]}" '
+        FILENAME != "-" {
+            split($0, word, " ")
+            if (word[1] != file) next
+            of_line[word[2]] = of_line[word[2]] word[3] " "
+            if (!entered[word[3]]++) of_file = of_file word[3] " "
+            next
+        }
+        { name = $3 (seen[$3]++ ? " #" seen[$3] : "")
+          print file, $1, $2, ($2 in of_line ? of_line[$2] : of_file ? of_file : all), name }
+    ' "$work/covering" -
+}
+
+optimised() { gcc "${reference_flags[@]}" -O2 -iquote "$work/source" -S -o - -x c - <"$1"; }
+
+# judge DIRECTORY FILE NUMBER TESTS: sets $verdict. $killer, the last test to kill one, goes first.
+judge() {
+    local unit test objects=("$work"/base/*.o)
+    unit=$(unit_of "$2")
+    "$mutants" "$work/original/${2#ref/}" "$3" | if [[ $2 == *.h ]]; then as_unit; else cat; fi >"$1/mutant.c"
+    verdict=invalid
+    "${compiler[@]}" "${reference_flags[@]}" -iquote "$work/source" -shared -o "$1/libref.so" \
+        "${objects[@]/*\/${unit%.c}.o/$1/mutant.c}" 2>/dev/null || return 0
+    verdict=killed
+    [[ " $4 " == *" $killer "* ]] || killer=''
+    # shellcheck disable=SC2086 # lists of numbers
+    for test in $killer $(printf '%s\n' $4 | grep -vx "$killer"); do
+        if ! (ulimit -c 0 -t "${cpu_limits[test]}" && run_against "$1" "${reference_tests[test]}") \
+            >/dev/null 2>&1; then
+            killer=$test
+            return
+        fi
+    done
+    verdict=survived
+    [[ $(optimised "$1/mutant.c") != "$(optimised "$work/source/$unit")" ]] || verdict=identical
+}
+
+# Takes every $jobs-th mutant.
+work_through() {
+    local file number line tests name killer='' directory=$work/worker$1
+    mkdir "$directory"
+    while IFS=$'\t' read -r -u 3 file number line tests name; do
+        judge "$directory" "$file" "$number" "$tests" 2>/dev/null
+        printf '%s\t%s\t%s\t%s\n' "$verdict" "$file" "$line" "$name"
+    done 3< <(sed -n "$1~${jobs}p" "$work/plan")
+}
+
+# Copies verdicts through, with a line that is rewritten on a terminal and repeated in a log.
+show_progress() {
+    local row finished=0 survived=0 shown=$SECONDS total ending=$'\n' period=30
+    total=$(wc -l <"$work/plan")
+    [[ ! -t 2 ]] || ending=$'\r' period=1
+    while IFS= read -r row; do
+        printf '%s\n' "$row"
+        [[ $row != survived* ]] || survived=$((survived + 1))
+        if ((++finished == total || SECONDS - shown >= period)); then
+            shown=$SECONDS
+            ((finished < total)) || ending=$'\n'
+            printf 'dev: %d of %d mutants, %d survived, %d s%s' \
+                $finished "$total" $survived $SECONDS "$ending" >&2
+        fi
+    done
+    ((finished == total)) || die "only $finished of $total mutants were judged"
+}
+
+chosen=() jobs=$(nproc) only_survivors=false cpu_limits=()
+mapfile -t words < <(split_options "$@")
+set -- "${words[@]}"
+while (($#)); do
+    case $1 in
+    --jobs) jobs=$(positive "$1" "${2:-}") && shift || exit ;;
+    --survivors) only_survivors=true ;;
+    -*) common_option "$1" ;;
+    *) choose_file "$1" ;;
+    esac
+    shift
+done
+required_percent=$target_percent
+! $only_survivors && ((${#chosen[@]} == 0)) || required_percent=0
+
+need_packages "${fuzz_packages[@]}"
+need_bazel
+enter_scratch reference
+quiet_bazel build //props/mutate:mutants
+mutants=$work/mutants
+cp bazel-bin/props/mutate/mutants "$mutants"
+build_reference_tests
+measure_coverage
+build_reference "$work/base" "${compiler[@]}"
+map_tests
+
+# For each file, the verdicts of the last run.
+history=$work/../verdicts
+mkdir -p "$history"
+files=()
+for file in "${reference_files[@]}"; do
+    [[ ${#chosen[@]} == 0 || " ${chosen[*]} " == *" $file "* ]] || continue
+    files+=("$file")
+    if $only_survivors && [[ -e $history/${file#ref/} ]]; then
+        plan "$file" | awk -F '\t' 'FILENAME != "-" { dead[$4] = $1 != "survived"; next } !dead[$5]' \
+            "$history/${file#ref/}" -
+    else
+        plan "$file"
+    fi
+done >"$work/plan"
+[[ -s $work/plan ]] || die "there is no mutant to try"
+
+for ((worker = 1; worker <= jobs; worker++)); do
+    work_through "$worker" &
+done | show_progress | sort -t $'\t' -k2,2 -k3,3n -k4 >"$work/verdicts"
+
+for file in "${files[@]}"; do
+    $only_survivors && [[ -e $history/${file#ref/} ]] || : >"$history/${file#ref/}"
+    awk -F '\t' -v file="$file" '$2 == file' "$work/verdicts" >>"$history/${file#ref/}"
+done
+cd "$checkout"
+awk -f scripts/lib/mutation.awk -v explanations=$explanations -v required="$required_percent" \
+    "$work/verdicts"
