@@ -91,7 +91,7 @@ DC_PROPERTY(release_parse, 20000)
     long version = model_version(text);
     dc_cover(c, "a release", version > 0 && model_is_release((uint32_t)version));
     dc_cover(c, "one too old", version >= 0 && version < 20900);
-    dc_cover(c, "one too new", version > 50100);
+    dc_cover(c, "one too new", version > 50101);
 
     dc_release parsed = {0}, detected = dc_release_detect(interface, text);
     dc_status status = dc_release_parse(text, &parsed);
