@@ -20,13 +20,19 @@ install_files(
         "//src/checker:libdevcheck.so": "lib/",
         "//src/cli:devcheck": "bin/",
         "//src/sampler:libdevcheck_sampler.so": "lib/",
+        "//src/virtual:if_built": "lib/devcheck/",
     },
     visibility = ["//:users_of_src"],
 )
 
 install_files(
     name = "gpu_tests",
-    files = {},
+    files = {
+        "//gpu_tests:programs": "lib/devcheck/gpu_tests/",
+        "//gpu_tests/kokkos:sources": "share/devcheck/gpu_tests/kokkos/",
+        "//gpu_tests/scenario:shared_headers": "share/devcheck/gpu_tests/scenario/",
+    },
+    visibility = ["//:users_of_src"],
 )
 
 install_files(

@@ -1,0 +1,95 @@
+/* The scenarios under `devcheck run`, as a user would run them. */
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "gpu_tests/driver/checks.h"
+#include "src/cli/command.h"
+#include "src/text/escape.h"
+
+typedef struct {
+    child process;
+    json_t *report; /* NULL if there is none */
+} checked_run;
+
+static void make_temporary_file(char path[PATH_MAX])
+{
+    const char *directory = getenv("TMPDIR");
+    snprintf(path, PATH_MAX, "%s/gpu_tests.XXXXXX", directory && *directory ? directory : "/tmp");
+    int descriptor = mkstemp(path);
+    if (descriptor < 0)
+        dc_refuse("cannot create '%s': %s", dc_shown(path).text, strerror(errno));
+    close(descriptor);
+}
+
+static checked_run run_checked(const setup *node, scenario played, const dc_leniency *leniency)
+{
+    char path[PATH_MAX], virtual_gpus[32];
+    make_temporary_file(path);
+    snprintf(virtual_gpus, sizeof virtual_gpus, "--virtual-gpus=%d", node->virtual_gpus);
+    command line = {0};
+    command_add(&line, LIST(node->devcheck, "run", "--strict", "--json", path));
+    if (node->virtual_gpus)
+        command_add(&line, LIST(virtual_gpus));
+    if (played.defect == DC_RULE_DEFAULT_INSTANCE)
+        command_add(&line, LIST("--forbid-default-instance"));
+    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+        if (leniency->allowed[rule])
+            command_add(&line, LIST("--allow", dc_rules[rule].id));
+    command_add(&line, LIST("--"));
+    command_add_scenario(&line, played);
+
+    checked_run run = {.process = child_run(NULL, line.words)};
+    run.report = json_load_file(path, 0, NULL);
+    unlink(path);
+    return run;
+}
+
+static void finish(checked_run *run, bool passed)
+{
+    if (!passed)
+        tally_explain(&run->process);
+    child_free(&run->process);
+    json_decref(run->report);
+}
+
+static bool lists_rule(const json_t *report, const char *list, dc_rule rule)
+{
+    size_t i;
+    json_t *entry;
+    json_array_foreach (json_object_get(report, list), i, entry)
+        if (!strcmp(text_at(entry, "rule"), dc_rules[rule].id))
+            return true;
+    return false;
+}
+
+void check_clean(const setup *node, scenario played)
+{
+    checked_run run = run_checked(node, played, &node->leniency);
+    bool passed = run.process.status == DC_EXIT_CLEAN && number_at(run.report, "events") > 0;
+    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+        if (dc_rule_needs_witness(rule) && lists_rule(run.report, "unchecked", rule))
+            passed = false;
+    finish(&run, tally(passed, "the checker has a witness and finds nothing in %lld events",
+                       number_at(run.report, "events")));
+}
+
+void check_defects(const setup *node, const char *program, int count)
+{
+    char last_device[32];
+    snprintf(last_device, sizeof last_device, "--kokkos-device-id=%d", count - 1);
+    for (dc_rule rule = 0; rule < DC_FIRST_PLACEMENT_RULE; rule++) {
+        if (count == 1 &&
+            (rule == DC_RULE_FENCE_WITHOUT_DEVICE || rule == DC_RULE_KERNEL_WITHOUT_DEVICE)) {
+            tally_not_run("%s cannot show on device 0; add --virtual-gpus 2", dc_rules[rule].id);
+            continue;
+        }
+        checked_run run =
+            run_checked(node, (scenario){program, last_device, rule}, &(dc_leniency){0});
+        bool caught =
+            run.process.status == DC_EXIT_FOUND && lists_rule(run.report, "findings", rule);
+        finish(&run, tally(caught, "the checker catches a planted %s", dc_rules[rule].id));
+    }
+}

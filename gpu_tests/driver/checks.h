@@ -1,0 +1,49 @@
+/* The checks. Each runs programs and tallies what came of it. */
+#ifndef GPU_TESTS_CHECKS_H
+#define GPU_TESTS_CHECKS_H
+
+#include "gpu_tests/driver/tally.h"
+
+#define NO_DEFECT DC_RULE_COUNT
+
+typedef struct {
+    char *devcheck, *observer; /* paths */
+    int virtual_gpus;          /* or 0 */
+    dc_leniency leniency;
+} setup;
+
+/* One way to run a scenario. */
+typedef struct {
+    const char *program;
+    const char *devices; /* the option that chooses them, or NULL */
+    dc_rule defect;
+} scenario;
+
+/* A command line that is built word by word. Start from {0}. */
+typedef struct {
+    size_t count;
+    const char *words[2 * DC_RULE_COUNT + 16];
+    char plant[64];
+} command;
+void command_add(command *line, const char *const *words);
+void command_add_scenario(command *line, scenario played);
+
+/* Without the checker: each lane's ids, against the witness, against the owner of its memory. */
+void check_lanes(const setup *node, scenario played);
+
+/* Under `devcheck run --strict`: no finding, and no rule left unchecked for want of a witness. */
+void check_clean(const setup *node, scenario played);
+
+/* Plants each defect on the last of `count` devices, and requires the checker to name it. */
+void check_defects(const setup *node, const char *program, int count);
+
+/* The runtime's devices under several masks, against the reference and `devcheck probe`. */
+void check_masks(const setup *node, const char *program);
+
+/* Kokkos's answers under several settings, against the runtime and `devcheck probe`. */
+void check_kokkos_answers(const setup *node, const char *program, int count);
+
+/* The time per launch with the checker, over that with no tool. */
+void check_overhead(const setup *node, const char *program);
+
+#endif
