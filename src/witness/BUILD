@@ -4,18 +4,18 @@ load("//bazel:cc.bzl", "dc_library")
 
 package(default_visibility = ["//:users_of_src"])
 
+COMMON = [
+    "absent.c",
+    "gpus.c",
+    "vendor.h",
+    "witness.c",
+]
+
 dc_library(
     name = "witness",
-    srcs = [
-        "absent.c",
-        "gpus.c",
-        "vendor.h",
-        "witness.c",
-    ] + ([
+    srcs = COMMON + ([
         "cuda_gpus.c",
         "cupti.c",
-        "cupti_library.c",
-        "cupti_library.h",
     ] if CUDA else []) + ([
         "hip.c",
         "hip_gpus.c",
@@ -25,6 +25,7 @@ dc_library(
         "witness.h",
     ],
     implementation_deps = [
+        ":cupti_library",
         ":imports",
         ":loaded",
         ":names",
@@ -33,6 +34,26 @@ dc_library(
         "@devcheck_rocm//:headers",
     ] + ([":cuda_driver"] if CUDA else []),
     deps = ["//ref"],
+)
+
+# What a machine with neither vendor's headers builds, for testing on one that has them.
+dc_library(
+    name = "without_vendors",
+    testonly = True,
+    srcs = COMMON,
+    hdrs = [
+        "gpus.h",
+        "witness.h",
+    ],
+    local_defines = [
+        "DC_HAVE_CUDA=0",
+        "DC_HAVE_HIP=0",
+    ],
+    deps = [
+        ":loaded",
+        "//ref",
+        "//src/virtual:detect",
+    ],
 )
 
 # One archive serves both headers; a program takes only the objects that it calls.
@@ -53,9 +74,23 @@ dc_library(
 )
 
 dc_library(
+    name = "cupti_library",
+    srcs = ["cupti_library.c"],
+    hdrs = ["cupti_library.h"],
+    deps = [
+        ":loaded",
+        "//ref",
+    ],
+)
+
+dc_library(
     name = "imports",
     srcs = ["imports.c"],
     hdrs = ["imports.h"],
+    linkopts = [
+        "-ldl",
+        "-pthread",
+    ],
 )
 
 dc_library(

@@ -116,8 +116,8 @@ void *dc_cupti_library(int driver_major, char *why_not, size_t size)
     /* A second copy beside a profiler's would hide that the one subscriber slot is taken. */
     void *library = dc_loaded_open("libcupti");
     void *(*const ways[])(int) = {open_beside_runtime, open_by_name, open_from_installations};
-    for (size_t way = 0; way < COUNT(ways); way++)
-        for (int major = driver_major; major >= OLDEST_MAJOR && !library; major--)
+    for (int major = driver_major; major >= OLDEST_MAJOR; major--)
+        for (size_t way = 0; way < COUNT(ways) && !library; way++)
             library = ways[way](major);
     if (!library)
         snprintf(why_not, size,

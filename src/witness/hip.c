@@ -124,9 +124,11 @@ static void saw(dc_work_kind kind, hipStream_t stream)
             on_success;                                                                            \
         return error;                                                                              \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
+/* Declaring each again makes the compiler compare our parameters with AMD's. */
 #define WRAP_WORK(name, kind, stream, parameters, arguments)                                       \
+    hipError_t name parameters;                                                                    \
     WRAP(name, parameters, arguments, saw(kind, stream))
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define WRAP_CAPTURE(name, kind, stream, parameters, arguments)                                    \
     WRAP(name, parameters, arguments, has_captured = true)
 WATCHED_CALLS(WRAP_WORK)

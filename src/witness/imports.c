@@ -1,7 +1,10 @@
 #include "src/witness/imports.h"
 
+#include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -28,9 +31,16 @@ typedef struct {
     relocations tables[2];
 } object;
 
+typedef struct pending {
+    object in;
+    struct pending *next;
+    char path[];
+} pending;
+
 typedef struct {
     const dc_hook *hooks;
     size_t count;
+    pending *first;
     bool started, failed;
 } pass;
 
@@ -86,32 +96,49 @@ static object read_object(const struct dl_phdr_info *info)
     return found;
 }
 
+static bool is_redirected(const object *in, uintptr_t at, void *value)
+{
+    (void)in;
+    return __atomic_load_n((void **)at, __ATOMIC_RELAXED) == value;
+}
+
 static bool write_slot(const object *in, uintptr_t at, void *value)
 {
     void **slot = (void **)at, *page = (void *)page_of(at);
     bool is_read_only = at >= in->read_only_start && at < in->read_only_end;
-    if (*slot == value)
-        return true;
     if (is_read_only && mprotect(page, (size_t)getpagesize(), PROT_READ | PROT_WRITE) != 0)
         return false;
     __atomic_store_n(slot, value, __ATOMIC_RELEASE);
     return !is_read_only || mprotect(page, (size_t)getpagesize(), PROT_READ) == 0;
 }
 
-static void redirect_table(pass *work, const object *in, relocations table)
+static const dc_hook *hook_for(const pass *work, const object *in, const Elf64_Rela *entry)
 {
-    for (size_t i = 0; table.entries && i < table.bytes / sizeof *table.entries; i++) {
-        const Elf64_Rela *entry = &table.entries[i];
-        const Elf64_Sym *symbol = &in->symbols[ELF64_R_SYM(entry->r_info)];
-        if (!IS_CALL_SLOT(ELF64_R_TYPE(entry->r_info)) || symbol->st_shndx != SHN_UNDEF)
-            continue;
-        for (const dc_hook *hook = work->hooks; hook < work->hooks + work->count; hook++)
-            if (*hook->original && !strcmp(hook->name, in->strings + symbol->st_name))
-                work->failed |= !write_slot(in, in->base + entry->r_offset, hook->replacement);
-    }
+    const Elf64_Sym *symbol = &in->symbols[ELF64_R_SYM(entry->r_info)];
+    if (!IS_CALL_SLOT(ELF64_R_TYPE(entry->r_info)) || symbol->st_shndx != SHN_UNDEF)
+        return NULL;
+    for (const dc_hook *hook = work->hooks; hook < work->hooks + work->count; hook++)
+        if (*hook->original && !strcmp(hook->name, in->strings + symbol->st_name))
+            return hook;
+    return NULL;
 }
 
-static int redirect_object(struct dl_phdr_info *info, size_t size, void *data)
+/* Calls `visit` for each slot that should lead to a hook, until it returns false. */
+static bool each_slot(const pass *work, const object *in,
+                      bool (*visit)(const object *in, uintptr_t at, void *replacement))
+{
+    for (const relocations *table = in->tables; table < in->tables + 2; table++) {
+        for (size_t i = 0; table->entries && i < table->bytes / sizeof *table->entries; i++) {
+            const Elf64_Rela *entry = &table->entries[i];
+            const dc_hook *hook = hook_for(work, in, entry);
+            if (hook && !visit(in, in->base + entry->r_offset, hook->replacement))
+                return false;
+        }
+    }
+    return true;
+}
+
+static int note_object(struct dl_phdr_info *info, size_t size, void *data)
 {
     (void)size;
     static unsigned long long loads_covered; /* the loader's lock, held here, guards it */
@@ -121,14 +148,46 @@ static int redirect_object(struct dl_phdr_info *info, size_t size, void *data)
     work->started = true;
     loads_covered = info->dlpi_adds;
     object in = read_object(info);
-    for (int i = 0; i < 2 && in.symbols && in.strings; i++)
-        redirect_table(work, &in, in.tables[i]);
+    if (!in.symbols || !in.strings || each_slot(work, &in, is_redirected))
+        return 0;
+    pending *note = malloc(sizeof *note + strlen(info->dlpi_name) + 1);
+    if (!note) {
+        work->failed = true;
+        return 0;
+    }
+    *note = (pending){in, work->first};
+    memcpy(note->path, info->dlpi_name, strlen(info->dlpi_name) + 1);
+    work->first = note;
     return 0;
+}
+
+/* An object is listed before another thread has finished loading it, and writing to it then would
+ * crash the loader. Opening it waits for that, and keeps it from being unloaded meanwhile. */
+static bool redirect(const pass *work, const pending *note)
+{
+    static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
+    void *handle = dlopen(*note->path ? note->path : NULL, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle)
+        return true;
+    struct link_map *map;
+    bool done = true;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && map->l_addr == note->in.base) {
+        pthread_mutex_lock(&writing);
+        done = each_slot(work, &note->in, write_slot);
+        pthread_mutex_unlock(&writing);
+    }
+    dlclose(handle);
+    return done;
 }
 
 bool dc_imports_redirect(const dc_hook *hooks, size_t count)
 {
     pass work = {.hooks = hooks, .count = count};
-    dl_iterate_phdr(redirect_object, &work);
+    dl_iterate_phdr(note_object, &work);
+    for (pending *note = work.first, *next; note; note = next) {
+        next = note->next;
+        work.failed |= !redirect(&work, note);
+        free(note);
+    }
     return !work.failed;
 }

@@ -12,10 +12,10 @@ typedef struct {
     void **original; /* a hook whose original is NULL is left out */
 } dc_hook;
 
-/* Redirects the imports of every loaded object but those that define one of these functions
- * themselves: the vendor's library, and tools preloaded in front of it. Call it again to cover
- * objects loaded since; that is cheap if there are none. The hooks are never taken out.
- * False if a slot could not be written. Thread-safe, for one set of hooks. */
+/* Redirects these imports in every loaded object. An object's calls to a function that it defines
+ * itself are left alone. Call it again to cover objects loaded since; that is cheap if there are
+ * none. The hooks are never taken out. False if a slot could not be written. Thread-safe, for one
+ * set of hooks. */
 bool dc_imports_redirect(const dc_hook *hooks, size_t count);
 
 #endif
