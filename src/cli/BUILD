@@ -37,6 +37,7 @@ dc_binary(
         ":command",
         ":command_list",
         "//ref",
+        "//src/conform",
         "//src/ids",
         "//src/placement:job",
         "//src/report",

@@ -4,7 +4,10 @@ package(default_visibility = ["//:users_of_src"])
 
 dc_library(
     name = "program",
-    srcs = ["program.c"],
+    srcs = [
+        "fault.c",
+        "program.c",
+    ],
     hdrs = ["program.h"],
     deps = ["//ref"],
 )

@@ -84,12 +84,11 @@ static void add_instance(builder *b, dc_devid instance)
 static void draw_build(dc_case *c, builder *b, dc_release release)
 {
     /* Cuda and HIP come twice, because most of what can go wrong needs a GPU. */
-    uint32_t count = dc_backend_count(release);
-    uint32_t backend = dc_draw(c, "backend", count + 1);
-    if (backend >= count)
-        backend = backend > count && count > DC_TYPE_HIP ? DC_TYPE_HIP : DC_TYPE_CUDA;
-    if (backend == DC_TYPE_OPENMPTARGET && release.version >= DC_VERSION(5, 1, 0))
-        backend = DC_TYPE_CUDA; /* that backend was removed */
+    uint32_t backend = dc_draw(c, "backend", DC_TYPE_COUNT + 1);
+    if (backend >= DC_TYPE_COUNT)
+        backend = backend > DC_TYPE_COUNT ? DC_TYPE_HIP : DC_TYPE_CUDA;
+    if (!dc_release_has_backend(release, backend))
+        backend = DC_TYPE_CUDA;
     uint32_t host = dc_draw(c, "with OpenMP", 1) ? DC_TYPE_OPENMP : DC_TYPE_SERIAL;
     uint32_t device = dc_draw(c, "device", DC_DEVICE_MAX);
     dc_program_start(b->program, release, backend, host, device);

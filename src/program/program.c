@@ -2,10 +2,12 @@
 
 #include <assert.h>
 
-uint32_t dc_backend_count(dc_release release)
+bool dc_release_has_backend(dc_release release, uint32_t type)
 {
+    if (type == DC_TYPE_OPENMPTARGET && release.version >= DC_VERSION(5, 1, 0))
+        return false;
     /* Before 3.1 no backend had a code; Serial, OpenMP and Cuda stand for them. */
-    return release.series->type_count ? release.series->type_count : DC_TYPE_CUDA + 1;
+    return type < release.series->type_count || type <= DC_TYPE_CUDA;
 }
 
 bool dc_backend_is_host(uint32_t type)

@@ -69,8 +69,7 @@ static inline bool dc_step_closes(dc_step_kind kind)
     return kind < DC_STEP_MARK && kind % 2 == 1;
 }
 
-/* The backends that a release has are the types below this code. */
-uint32_t dc_backend_count(dc_release release);
+bool dc_release_has_backend(dc_release release, uint32_t type);
 bool dc_backend_is_host(uint32_t type);
 
 /* The names of the memory spaces of a program's build, "Host" first; NULL past the end. */
@@ -91,6 +90,9 @@ uint32_t dc_program_word(const dc_program *program, dc_devid_kind kind, dc_devid
 /* Appends a step, with its `devid` filled in, and returns its index. There must be room. */
 size_t dc_program_add(dc_program *program, dc_step step);
 void dc_program_close(dc_program *program, size_t opener);
+
+/* Why Kokkos could not produce the program, with the index of the step at fault; or NULL. */
+const char *dc_program_fault(const dc_program *program, size_t *step);
 
 /* One more than the highest thread that has a step. */
 uint32_t dc_program_threads(const dc_program *program);

@@ -1,0 +1,119 @@
+load("//bazel:cc.bzl", "dc_binary", "dc_library")
+
+package(default_visibility = ["//:users_of_src"])
+
+dc_library(
+    name = "scenario",
+    srcs = ["scenario.c"],
+    hdrs = [
+        "scenario.h",
+        "trace.h",
+    ],
+    deps = [
+        "//src/program",
+        "//src/tool:abi",
+    ],
+)
+
+dc_library(
+    name = "player",
+    srcs = ["player.c"],
+    hdrs = ["player.h"],
+    deps = [
+        ":scenario",
+        "//src/tool:table",
+    ],
+)
+
+dc_library(
+    name = "replay",
+    srcs = ["replay.c"],
+    hdrs = ["replay.h"],
+    deps = [
+        ":scenario",
+        "//src/verdict",
+    ],
+)
+
+dc_library(
+    name = "plan",
+    srcs = [
+        "plan.c",
+        "simplify.c",
+    ],
+    hdrs = [
+        "plan.h",
+        "simplify.h",
+    ],
+    deps = [
+        ":scenario",
+        "//src/program:draw",
+    ],
+)
+
+# The loader runs its look-up functions before a sanitizer would be ready for them.
+dc_binary(
+    name = "libchild.so",
+    srcs = ["child_library.c"],
+    copts = ["-fno-sanitize=all"],
+    linkopts = ["-s"],
+    linkshared = True,
+    visibility = ["//visibility:private"],
+    deps = [":scenario"],
+)
+
+genrule(
+    name = "embed",
+    srcs = [
+        "libchild.so",
+        "reproducer.c.in",
+        "//src/tool:abi.h",
+    ],
+    outs = ["embedded.c"],
+    cmd = "$(location embed.sh) dc_child_library $(location libchild.so)" +
+          " dc_reproducer_template $(location reproducer.c.in)" +
+          " dc_abi_header $(location //src/tool:abi.h) >$@",
+    tools = ["embed.sh"],
+    visibility = ["//visibility:private"],
+)
+
+MODULES = [
+    "campaign",
+    "child",
+    "conform",
+    "exports",
+    "findings",
+    "host",
+    "judge",
+    "judge_chain",
+    "junit",
+    "library",
+    "listing",
+    "outcome",
+    "output",
+    "reproducer",
+    "rounds",
+    "stage",
+    "supervise",
+]
+
+dc_library(
+    name = "conform",
+    srcs = [module + ".c" for module in MODULES] + [
+        "embedded.c",
+        "embedded.h",
+    ],
+    hdrs = [module + ".h" for module in MODULES],
+    linkopts = [
+        "-pthread",
+        "-lrt",
+    ],
+    deps = [
+        ":plan",
+        ":player",
+        ":replay",
+        "//src/cases",
+        "//src/text",
+        "//src/verdict",
+    ],
+)

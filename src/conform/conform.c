@@ -1,0 +1,260 @@
+#include "src/conform/conform.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "src/cases/drive.h"
+#include "src/conform/exports.h"
+#include "src/conform/findings.h"
+#include "src/conform/host.h"
+#include "src/conform/plan.h"
+#include "src/conform/replay.h"
+#include "src/text/escape.h"
+
+#define DRAWN_SCENARIOS 100
+#define DRAWN_FAILURES 20 /* after so many, more would only repeat them */
+#define TRIAL_NAMES 16
+#define REPLAYS_OF_A_RACE 5
+
+/* 1 turns most things on, and the others are slips that people make. */
+static const char *const trial_values[] = {"1", "0", "-1", "abc", ""};
+
+typedef struct {
+    const dc_conform_job *job;
+    dc_library library;
+    dc_campaign campaign;
+    dc_replay replay;
+    json_t *strings; /* owns the paths and settings that are made here */
+    json_t *abandoned;
+    const char *trial_settings[TRIAL_NAMES * DC_COUNT(trial_values)];
+    const char *why_unchecked; /* of all rules, where one reason holds */
+} session;
+
+static const char *keep(session *s, const char *first, const char *second, const char *third)
+{
+    char *text;
+    if (asprintf(&text, "%s%s%s", first, second, third) < 0)
+        abort();
+    json_t *string = json_string_nocheck(text);
+    free(text);
+    json_array_append_new(s->strings, string);
+    return json_string_value(string);
+}
+
+/* The tool runs in a scratch directory, where a relative path to a file would lead nowhere. */
+static const char *anchored(session *s, const char *setting)
+{
+    const char *value = strchr(setting, '=') + 1;
+    char path[PATH_MAX], name[256];
+    struct stat status;
+    if (value[0] == '/' || stat(value, &status) || !S_ISREG(status.st_mode) || !realpath(value, path))
+        return setting;
+    snprintf(name, sizeof name, "%.*s", (int)(value - setting), setting);
+    return keep(s, name, path, "");
+}
+
+static bool add_settings(session *s, const dc_subject *from)
+{
+    dc_subject *subject = &s->campaign.supervisor.subject;
+    if (subject->setting_count + from->setting_count > DC_SETTINGS_MAX) {
+        dc_say("the tool can be given at most %d variables", DC_SETTINGS_MAX);
+        return false;
+    }
+    for (size_t i = 0; i < from->setting_count; i++)
+        subject->settings[subject->setting_count++] = anchored(s, from->settings[i]);
+    if (from->arguments)
+        subject->arguments = from->arguments;
+    return true;
+}
+
+static bool names_one_of(const char *name, const char *const *settings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!strncmp(settings[i], name, strlen(name)) && settings[i][strlen(name)] == '=')
+            return true;
+    return false;
+}
+
+static size_t list_trial_settings(session *s)
+{
+    static const char *const lists[] = {"KOKKOS_TOOLS_LIBS=", "KOKKOS_PROFILE_LIBRARY="};
+    const dc_subject *subject = &s->campaign.supervisor.subject;
+    size_t count = 0;
+    for (const char *name = NULL;
+         count < DC_COUNT(s->trial_settings) && (name = dc_library_next_setting(&s->library, name));) {
+        if (names_one_of(name, lists, DC_COUNT(lists)) ||
+            names_one_of(name, subject->settings, subject->setting_count) ||
+            names_one_of(name, s->trial_settings, count))
+            continue;
+        for (size_t i = 0; i < DC_COUNT(trial_values); i++)
+            s->trial_settings[count++] = keep(s, name, "=", trial_values[i]);
+    }
+    return count;
+}
+
+static void play(const char *topic, const dc_scenario *scenario, void *context)
+{
+    session *s = context;
+    dc_progress("scenario %" PRIu64 ", %s; %zu found", s->campaign.scenarios + 1, topic,
+                s->campaign.cause_count);
+    dc_outcome outcome;
+    dc_campaign_play(&s->campaign, scenario, &outcome);
+    if (outcome.abandoned)
+        json_array_append_new(s->abandoned,
+                              json_pack("{s:s, s:s}", "topic", topic, "limit", outcome.abandoned));
+}
+
+static void play_drawn(session *s, const dc_plan *plan)
+{
+    dc_case *c = dc_case_new();
+    if (!c)
+        abort();
+    double deadline = dc_seconds(CLOCK_MONOTONIC) + s->job->seconds;
+    uint64_t most_failed = s->campaign.failed_scenarios + DRAWN_FAILURES;
+    for (uint64_t i = 0; !s->campaign.broken; i++) {
+        if (s->job->seconds ? dc_seconds(CLOCK_MONOTONIC) > deadline
+                            : i == DRAWN_SCENARIOS || s->campaign.failed_scenarios == most_failed)
+            break;
+        dc_scenario scenario;
+        dc_case_generate(c, (s->job->seed << 32) + i, NULL);
+        dc_plan_draw(plan, c, &scenario);
+        play("drawn at random", &scenario, s);
+    }
+    dc_case_free(c);
+}
+
+static bool exports_something(const session *s, const dc_outcome *exports)
+{
+    if (exports->exports)
+        return true;
+    dc_say("'%s' exports no Kokkos callback%s%s", dc_shown(s->job->tool).text,
+           exports->count ? ": " : ", such as kokkosp_init_library",
+           exports->count ? dc_shown(exports->failures[0].message).text : "");
+    return false;
+}
+
+/* Plays the first scenario, which also shows whether the file is a tool at all. */
+static bool play_first(session *s, const dc_scenario *scenario, dc_outcome *outcome)
+{
+    dc_campaign_play(&s->campaign, scenario, outcome);
+    if (s->campaign.broken || outcome->phase == DC_LOADING)
+        return !s->campaign.broken;
+    dc_outcome exports = {.exports = outcome->exports, .chains = outcome->chains};
+    dc_judge_exports(&s->library, &exports);
+    if (!s->job->replay_path)
+        dc_campaign_note(&s->campaign, &exports);
+    return exports_something(s, &exports);
+}
+
+static bool play_all(session *s)
+{
+    dc_scenario empty;
+    dc_outcome outcome;
+    dc_plan_empty(s->job->release, &empty);
+    s->campaign.shrinks = true;
+    if (!play_first(s, &empty, &outcome))
+        return false;
+    if (outcome.phase <= DC_STARTING) {
+        s->why_unchecked = "The tool does not get through start-up. If it needs variables or "
+                           "arguments, give them with --env and --args.";
+        return true;
+    }
+    dc_plan plan = {s->job->release,   s->job->older_releases_too, outcome.chains,
+                    s->trial_settings, list_trial_settings(s),     play, s};
+    dc_plan_play(&plan);
+    play_drawn(s, &plan);
+    return !s->campaign.broken;
+}
+
+static bool play_replay(session *s)
+{
+    const dc_scenario *scenario = &s->replay.scenario;
+    dc_outcome outcome;
+    s->why_unchecked = "The replay file does not reach these.";
+    if (!play_first(s, scenario, &outcome))
+        return false;
+    for (int i = 1; scenario->order == DC_TOGETHER && i < REPLAYS_OF_A_RACE; i++)
+        if (s->campaign.failed_scenarios == 0)
+            play("replay", scenario, s);
+    return !s->campaign.broken;
+}
+
+static bool read_replay(session *s, const char *path)
+{
+    FILE *file = fopen(path, "re");
+    char *text = file ? malloc(DC_REPLAY_MAX_BYTES + 1) : NULL;
+    size_t size = text ? fread(text, 1, DC_REPLAY_MAX_BYTES + 1, file) : 0;
+    const char *problem = !text || ferror(file)                    ? strerror(errno)
+                          : size > DC_REPLAY_MAX_BYTES             ? "it is larger than 16 MiB"
+                          : dc_replay_read(text, size, &s->replay) ? NULL
+                                                                   : s->replay.error;
+    if (problem)
+        dc_say("cannot replay '%s': %s", dc_shown(path).text, dc_shown(problem).text);
+    free(text);
+    if (file)
+        fclose(file);
+    return !problem && add_settings(s, &s->replay.subject);
+}
+
+/* Links are kept, because a library's own search path may start from where it was opened. */
+static bool locate_tool(session *s)
+{
+    char directory[PATH_MAX] = "";
+    const char *tool = s->job->tool;
+    if (tool[0] != '/' && !getcwd(directory, sizeof directory)) {
+        dc_say("cannot tell the working directory: %s", strerror(errno));
+        return false;
+    }
+    const char *path = keep(s, directory, tool[0] == '/' ? "" : "/", tool);
+    s->campaign.supervisor.subject.path = path;
+    if (strchr(path, ';'))
+        dc_say("'%s' has a ';', which Kokkos takes for the end of a path; give one tool",
+               dc_shown(path).text);
+    return !strchr(path, ';') && dc_library_open(tool, &s->library);
+}
+
+static dc_exit run(session *s, dc_verdict *verdict)
+{
+    const dc_conform_job *job = s->job;
+    dc_supervisor *supervisor = &s->campaign.supervisor;
+    supervisor->patience = job->patience;
+    if (!locate_tool(s) || (job->replay_path && !read_replay(s, job->replay_path)) ||
+        !add_settings(s, &job->subject) || !dc_supervisor_open(supervisor))
+        return DC_EXIT_USAGE;
+    bool played = job->replay_path ? play_replay(s) : play_all(s);
+    dc_progress_clear();
+    dc_supervisor_close(supervisor);
+    if (!played)
+        return DC_EXIT_USAGE;
+
+    dc_release release = job->replay_path ? s->replay.scenario.program.release : job->release;
+    json_object_update_new(
+        verdict->document,
+        json_pack("{s:I, s:I, s:o, s:s, s:I, s:O}", "events", (json_int_t)supervisor->events,
+                  "scenarios", (json_int_t)s->campaign.scenarios, "tool", dc_json_text(job->tool),
+                  "kokkos", dc_release_spell(release.version).text, "seed", (json_int_t)job->seed,
+                  "abandoned", s->abandoned));
+    dc_findings_add(job, &s->campaign, verdict);
+    dc_findings_add_unchecked(&s->campaign, s->why_unchecked, verdict);
+    return dc_verdict_conclude(verdict, job->replay_path || !s->why_unchecked);
+}
+
+dc_exit dc_conform(const dc_conform_job *job, dc_verdict *verdict)
+{
+    session *s = calloc(1, sizeof *s);
+    if (!s)
+        abort();
+    s->job = job;
+    s->strings = json_array();
+    s->abandoned = json_array();
+    dc_exit status = run(s, verdict);
+    dc_library_close(&s->library);
+    json_decref(s->replay.document);
+    json_decref(s->strings);
+    json_decref(s->abandoned);
+    free(s);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* Turns what a campaign found into a verdict's findings, with files that show each again. */
+#ifndef DC_FINDINGS_H
+#define DC_FINDINGS_H
+
+#include "src/conform/campaign.h"
+#include "src/conform/conform.h"
+
+/* A file that cannot be written is reported, and its finding stands without it. */
+void dc_findings_add(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict);
+
+/* With a NULL `reason`, each rule gets its own. */
+void dc_findings_add_unchecked(const dc_campaign *campaign, const char *reason, dc_verdict *verdict);
+
+#endif
