@@ -114,7 +114,7 @@ static void draw_settings_and_start(dc_case *c, model *m)
 }
 
 /* Whether the child got `call`, behind a fence if those are on; or nothing at all. */
-static bool caused(const model *m, const kernel *k, bool reaches_child, int call)
+static bool caused(const model *m, const kernel *k, bool reaches_child, unsigned call)
 {
     const char fenced[] = {'F', 'f', (char)call, '\0'};
     if (!reaches_child)

@@ -118,7 +118,8 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
     bool due = *id == lane->stop && dc_schedule_pass_stop(&share->schedule, lane);
     dc_label *entry = counts_labels ? dc_label_find(label) : NULL;
     bool is_first_call = entry && entry->calls++ < settings.first_calls;
-    if (!(due || is_first_call) || !(child_begin[kind] || times_samples))
+    dc_begin_callback *child = child_begin[kind];
+    if (!(due || is_first_call) || !(child || times_samples))
         return;
     if (!dc_self.free_slots && !(dc_self.free_slots = dc_slots_collect(&share->slots))) {
         *id = go_without_memory();
@@ -126,8 +127,8 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
     }
     dc_slot *slot = dc_slot_open(&dc_self.free_slots);
     *id = slot->id;
-    if (!has_extras) {
-        child_begin[kind](label, devid, &slot->child_id);
+    if (child && !has_extras) {
+        child(label, devid, &slot->child_id);
         return;
     }
     slot->number = dc_schedule_kernel_number(&share->schedule, lanes);
