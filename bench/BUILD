@@ -9,6 +9,7 @@ sh_binary(
     data = [
         ":launcher",
         ":libempty_tool.so",
+        "//gpu_tests:launch_overhead",
         "//src/checker:libdevcheck.so",
         "//src/sampler:libdevcheck_sampler.so",
     ],

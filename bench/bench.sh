@@ -95,4 +95,10 @@ printf '\n%-28s %9s %8s\n' 'Private KiB, after kernels:' '10^5' '10^8'
 memory_row 'sampler, 100%' "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=100
 memory_row 'sampler, 1% and a summary' "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=1 DEVCHECK_SAMPLER_SUMMARY=on
 memory_row 'checker, no witness' "$checker"
+
+echo
+cd "$root"
+status=0
+gpu_tests/launch_overhead || status=$?
+((status == 0 || status == 3)) || missed=1 # 3: there is no GPU, and it has said so
 exit $missed

@@ -21,11 +21,18 @@ dc_properties(
     ],
 )
 
-dc_test(
-    name = "threads_test",
+dc_library(
+    name = "threads",
+    testonly = True,
     srcs = ["threads_test.c"],
-    tags = ["threads"],
     deps = [":start"],
+)
+
+cc_test(
+    name = "threads_test",
+    size = "small",
+    tags = ["threads"],
+    deps = [":threads"],
 )
 
 dc_test(

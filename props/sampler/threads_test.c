@@ -1,7 +1,8 @@
-#include <criterion/criterion.h>
+/* Not on Criterion, whose runner maps its memory where ThreadSanitizer allows none. */
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +15,9 @@ enum {
     EACH = 10000,
     KERNELS = THREADS * EACH
 };
+
+#define EXPECT(condition)                                                                          \
+    ((condition) ? (void)0 : (printf("line %d: not so: %s\n", __LINE__, #condition), exit(1)))
 
 /* The devid numbers the kernel, and comes back within the child's id. Relaxed, or these would
  * order the threads and hide the sampler's races from ThreadSanitizer. */
@@ -81,7 +85,7 @@ static unsigned paired_samples(void)
         samples += begins[i];
         unpaired += begins[i] != ends[i];
     }
-    cr_expect_eq(unpaired, 0);
+    EXPECT(unpaired == 0);
     return samples;
 }
 
@@ -90,42 +94,41 @@ static unsigned run_eight_threads(void)
     pthread_t threads[THREADS];
     pthread_barrier_init(&barrier, NULL, THREADS);
     for (uintptr_t i = 0; i < THREADS; i++)
-        cr_assert_eq(pthread_create(&threads[i], NULL, launch_and_swap, (void *)i), 0);
+        EXPECT(pthread_create(&threads[i], NULL, launch_and_swap, (void *)i) == 0);
     for (size_t i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
     qsort(ids, KERNELS, sizeof *ids, ascending);
     unsigned repeated = 0;
     for (size_t i = 1; i < KERNELS; i++)
         repeated += ids[i] == ids[i - 1];
-    cr_expect_eq(repeated, 0);
+    EXPECT(repeated == 0);
     return paired_samples();
 }
 
-Test(threads, every_kernel_at_100_percent)
+static void every_kernel_at_100_percent(void)
 {
     start("100", NULL, NULL);
-    cr_expect_eq(run_eight_threads(), KERNELS);
+    EXPECT(run_eight_threads() == KERNELS);
 }
 
-Test(threads, each_keeps_its_period)
+static void each_keeps_its_period(void)
 {
     start(NULL, "99", NULL);
-    cr_expect_eq(run_eight_threads(), KERNELS / 100);
+    EXPECT(run_eight_threads() == KERNELS / 100);
 }
 
 /* Whichever thread gets which stream, the same eight are used, so the count is fixed. */
-Test(threads, each_draws_its_own_samples)
+static void each_draws_its_own_samples(void)
 {
     start("10", NULL, NULL);
     unsigned samples = run_eight_threads(), together = 0;
-    cr_expect(samples > 7660 && samples < 8340, "%u is 4 standard deviations off", samples);
+    EXPECT(samples > 7660 && samples < 8340); /* 4 standard deviations */
     for (size_t i = 0; i < EACH; i++)
         together += begins[i] && begins[EACH + i];
-    cr_expect_lt(together, 200, "two threads share %u of about 1000 samples, not about 100",
-                 together);
+    EXPECT(together < 200); /* about 100 of 1000 by chance */
 }
 
-Test(threads, the_summary_loses_no_count)
+static void the_summary_loses_no_count(void)
 {
     start("50", NULL, "on");
     uint64_t samples = run_eight_threads(), timed = 0, labels = 0;
@@ -133,8 +136,8 @@ Test(threads, the_summary_loses_no_count)
         labels += label->calls == KERNELS / 5;
         timed += label->random.count;
     }
-    cr_expect_eq(labels, 5);
-    cr_expect_eq(timed, samples);
+    EXPECT(labels == 5);
+    EXPECT(timed == samples);
 }
 
 static void *launch_one(void *kernel)
@@ -147,16 +150,15 @@ static void *launch_one(void *kernel)
 static void on_a_new_thread(void *(*run)(void *), uintptr_t argument)
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run, (void *)argument) || pthread_join(thread, NULL))
-        cr_assert_fail("no thread");
+    EXPECT(!pthread_create(&thread, NULL, run, (void *)argument) && !pthread_join(thread, NULL));
 }
 
-Test(threads, short_lived_ones_complete_periods_together)
+static void short_lived_ones_complete_periods_together(void)
 {
     start(NULL, "9", NULL);
     for (uintptr_t i = 0; i < 200; i++)
         on_a_new_thread(launch_one, i);
-    cr_expect_eq(paired_samples(), 20);
+    EXPECT(paired_samples() == 20);
 }
 
 static void *end_a_thousand(void *unused)
@@ -167,7 +169,7 @@ static void *end_a_thousand(void *unused)
 }
 
 /* The low 24 bits of a sample's id say which slot it has. */
-Test(threads, slots_ended_elsewhere_are_used_again)
+static void slots_ended_elsewhere_are_used_again(void)
 {
     start("100", NULL, NULL);
     uint64_t highest_slot = 0;
@@ -178,8 +180,8 @@ Test(threads, slots_ended_elsewhere_are_used_again)
         }
         on_a_new_thread(end_a_thousand, 0);
     }
-    cr_expect_eq(paired_samples(), 50000);
-    cr_expect_lt(highest_slot, 1024);
+    EXPECT(paired_samples() == 50000);
+    EXPECT(highest_slot < 1024);
 }
 
 static atomic_bool stopping;
@@ -192,11 +194,11 @@ static void *keep_launching(void *kernel)
 }
 
 /* At 100% with a summary, the other thread holds the lock much of the time. */
-Test(threads, a_fork_among_them_leaves_a_working_child, .timeout = 50)
+static void a_fork_among_them_leaves_a_working_child(void)
 {
     start("100", NULL, "on");
     pthread_t thread;
-    cr_assert_eq(pthread_create(&thread, NULL, keep_launching, (void *)1), 0);
+    EXPECT(pthread_create(&thread, NULL, keep_launching, (void *)1) == 0);
     while (!ends[1])
         sched_yield();
     for (int i = 0; i < 40; i++) {
@@ -208,9 +210,37 @@ Test(threads, a_fork_among_them_leaves_a_working_child, .timeout = 50)
         }
         int status = -1;
         waitpid(child, &status, 0);
-        cr_assert_eq(status, 0);
+        EXPECT(status == 0);
     }
     stopping = true;
     pthread_join(thread, NULL);
     paired_samples();
+}
+
+#define RUN(test) run_in_own_process(#test, test)
+
+static bool run_in_own_process(const char *name, void (*test)(void))
+{
+    int status = -1;
+    fflush(stdout);
+    if (fork() == 0) {
+        test();
+        exit(0);
+    }
+    wait(&status);
+    printf("%-7s %s\n", status ? "not ok" : "ok", name);
+    return status == 0;
+}
+
+int main(void)
+{
+    bool passed = true;
+    passed &= RUN(every_kernel_at_100_percent);
+    passed &= RUN(each_keeps_its_period);
+    passed &= RUN(each_draws_its_own_samples);
+    passed &= RUN(the_summary_loses_no_count);
+    passed &= RUN(short_lived_ones_complete_periods_together);
+    passed &= RUN(slots_ended_elsewhere_are_used_again);
+    passed &= RUN(a_fork_among_them_leaves_a_working_child);
+    return !passed;
 }
