@@ -5,4 +5,5 @@
 
 need_packages "${test_packages[@]}"
 need_bazel
+need_cuda
 bazel test "$@" //...

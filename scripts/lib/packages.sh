@@ -43,6 +43,17 @@ need_conda() {
     "$client" create -q -y -p "$prefix" -c conda-forge "${@:2}" >&2 && touch "$prefix/.complete"
 }
 
+# Debian's main archive has no CUDA. The stand-in needs only its headers, and the kernels its compiler.
+need_cuda() {
+    if [[ -n ${CUDA_HOME:-}${CUDA_PATH:-} || -d /usr/local/cuda ]] || command -v nvcc >/dev/null; then
+        return
+    elif need_conda cuda-12 'cuda-version=12.*' cuda-nvcc-impl cuda-cudart-dev cuda-cupti-dev; then
+        export CUDA_HOME=$tools/cuda-12
+    else
+        say "no CUDA toolkit, and none from conda-forge: the CUDA tests will be skipped"
+    fi
+}
+
 # need_download FILE URL: true if $tools/FILE is the program at URL.
 need_download() {
     local file=$tools/$1
