@@ -121,7 +121,8 @@ CUresult cuEventRecord(CUevent event, CUstream handle)
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     (void)image;
-    *module = calloc(1, sizeof(sim_kernel));
+    sim_kernel *kernel = calloc(1, sizeof *kernel);
+    *module = (CUmodule)kernel;
     return *module ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -191,10 +192,8 @@ static int fill_rows(sim_stream *stream, CUdeviceptr to, size_t pitch, uint32_t 
     MEMSETS(16, unsigned short, sz, ds, on) \
     MEMSETS(32, unsigned, sz, ds, on)
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 STREAM_CALLS(, , find)
 STREAM_CALLS(_ptsz, _ptds, find_per_thread)
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 /* clang-format on */
 
 CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)

@@ -14,7 +14,10 @@ load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
     )
     for vendor, data in [
         ("cuda", []),
-        ("hip", [":libplugin.so"]),
+        (
+            "hip",
+            [":libplugin.so"],
+        ),
     ]
 ]
 
@@ -23,9 +26,18 @@ dc_shared_library(
     testonly = True,
     srcs = ["plugin.c"],
     copts = ["-fno-plt"],
-    exports = "plugin.map",
     linkopts = ["-Wl,-z,relro,-z,now"],
+    exports = "plugin.map",
     deps = ["//gpu_tests/sim:hip_runtime"],
+)
+
+dc_test(
+    name = "real_hip_test",
+    srcs = ["real_hip_test.c"],
+    deps = [
+        "//src/witness",
+        "@devcheck_rocm//:runtime",
+    ],
 )
 
 # Copied under the vendors' names.

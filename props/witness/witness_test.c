@@ -182,12 +182,12 @@ static uint64_t launch_on(worker *self, gpu_stream stream)
 static void *work(void *argument)
 {
     worker *self = argument;
-    self->wrong += GPU(SetDevice)(self->device);
+    self->wrong += GPU(SetDevice)(self->device) != 0;
     self->legacy = launch_on(self, NULL);
     self->own = launch_on(self, GPU(StreamPerThread));
     for (int i = 0; i < 300; i++) {
         gpu_stream stream;
-        self->wrong += GPU(StreamCreate)(&stream);
+        self->wrong += GPU(StreamCreate)(&stream) != 0;
         uint64_t id = launch_on(self, stream);
         self->wrong += GPU(StreamSynchronize)(stream) || GPU(StreamDestroy)(stream);
         self->wrong += last.stream != id || launch_on(self, NULL) != self->legacy;

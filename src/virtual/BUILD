@@ -38,8 +38,8 @@ dc_shared_library(
         "runtime.c",
     ],
     copts = ["-Wno-missing-prototypes"],  # CUDA's header does not declare the per-thread twins
-    exports = ":exports.map",
     linkopts = ["-pthread"],
+    exports = ":exports.map",
     deps = [
         ":detect",
         ":pools",

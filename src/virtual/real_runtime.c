@@ -25,7 +25,8 @@ void *dc_real_runtime_call(const char *name, void *_Atomic *known)
     }
     if (call)
         reached = true;
-    return *known = call;
+    *known = call;
+    return call;
 }
 
 int dc_real_runtime_major(void)

@@ -126,7 +126,8 @@ static void saw(dc_work_kind kind, hipStream_t stream)
     }
 /* Declaring each again makes the compiler compare our parameters with AMD's. */
 #define WRAP_WORK(name, kind, stream, parameters, arguments)                                       \
-    hipError_t name parameters;                                                                    \
+    typedef hipError_t name##_type parameters;                                                     \
+    name##_type name;                                                                              \
     WRAP(name, parameters, arguments, saw(kind, stream))
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define WRAP_CAPTURE(name, kind, stream, parameters, arguments)                                    \
