@@ -39,9 +39,11 @@ install_files(
     name = "development",
     files = {
         ":cmake_version": "lib/cmake/devcheck/",
+        ":libdevcheck_guard": "lib/",
         ":libdevcheck_ref": "lib/",
         ":pkg_config": "lib/pkgconfig/",
         "//ref:headers": "include/devcheck/",
+        "//src/guard:guard.h": "include/devcheck/",
         "devcheck-config.cmake": "lib/cmake/devcheck/",
     },
 )
@@ -56,6 +58,11 @@ install_files(
         "completion.bash": "share/bash-completion/completions/devcheck",
         "completion.zsh": "share/zsh/site-functions/_devcheck",
     },
+)
+
+whole_archive(
+    name = "libdevcheck_guard",
+    library = "//src/guard",
 )
 
 whole_archive(
