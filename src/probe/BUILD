@@ -1,0 +1,16 @@
+load("//bazel:cc.bzl", "dc_library")
+
+dc_library(
+    name = "probe",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//:users_of_src"],
+    deps = [
+        "//ref",
+        "//src/placement",
+        "//src/placement:job",
+        "//src/text",
+        "//src/verdict",
+        "//src/witness:gpus",
+    ],
+)
