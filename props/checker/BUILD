@@ -35,3 +35,31 @@ dc_test(
         "@devcheck_jansson",
     ],
 )
+
+sh_test(
+    name = "faults_test",
+    size = "medium",
+    srcs = ["faults_test.sh"],
+    data = [
+        "//gpu_tests/sim:cuda",
+        "//gpu_tests/sim:cuda_app",
+        "//src/cli:devcheck",
+    ],
+    deps = [
+        "//gpu_tests/sim:shell",
+        "//props/faults",
+        "//props/harness",
+    ],
+)
+
+sh_test(
+    name = "kokkos_test",
+    size = "small",
+    srcs = ["kokkos_test.sh"],
+    data = [
+        "//examples/heat",
+        "//src/checker:libdevcheck.so",
+        "//src/sampler:libdevcheck_sampler.so",
+    ],
+    deps = ["//props/harness"],
+)

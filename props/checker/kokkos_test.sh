@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# The checker loaded by the installed Kokkos itself, with no `devcheck run`.
+# shellcheck source=props/harness/harness.sh
+. props/harness/harness.sh
+checker=$root/src/checker/libdevcheck.so
+sampler=$root/src/sampler/libdevcheck_sampler.so
+heat=$root/examples/heat/heat
+
+test_one_variable_is_enough_and_results_stay_the_same() {
+    "$heat" >alone
+    KOKKOS_PROFILE_LIBRARY=$checker expect_status 0 "$heat"
+    cmp alone stdout
+    expect_text stderr '0 errors and 0 warnings'
+}
+
+test_a_chain_given_by_flag_is_followed() {
+    KOKKOS_TOOLS_SAMPLER_SKIP=9 DEVCHECK_OUT='new dir/run' expect_status 0 "$heat" \
+        "--kokkos-tools-library=$sampler;$checker"
+    jq -s 'map(select(.record == "totals")) | last' 'new dir'/run/*.jsonl >totals
+    expect_json totals .kernels 10
+}
+
+test_it_needs_only_libc_and_exports_only_the_callbacks() {
+    expect_equal "$(readelf -d "$checker" | grep NEEDED | grep -cvE 'lib(c|dl|pthread)\.so|ld-linux' || true)" 0
+    expect_equal "$(nm -D --defined-only "$checker" | awk '{ print substr($3, 1, 8) }' | uniq -c | xargs)" \
+        '34 kokkosp_'
+}
+
+run_tests
