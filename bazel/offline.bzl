@@ -31,6 +31,12 @@ def devcheck_offline(name = None):  # buildifier: disable=unused-variable
         "BUILD": "",
         "bzl_library.bzl": "def bzl_library(name, **_):\n    native.filegroup(name = name)\n",
     })
+
+    # Loaded with @platforms//:incompatible, so only on a machine where some target is skipped.
+    _files(name = "rules_license", files = {
+        "rules/BUILD": "",
+        "rules/license.bzl": "def license(name, **_):\n    native.filegroup(name = name, applicable_licenses = [])\n",
+    })
     _files(name = "remote_coverage_tools", files = {
         "BUILD": _empty_targets("coverage_report_generator", "lcov_merger"),
     })
