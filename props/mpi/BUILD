@@ -49,5 +49,28 @@ sh_library(
     tags = ["block-network"],
     deps = [":job"],
 ) for mpi, vendor in VENDORS.items() for subject in [
+    "bind",
     "guard",
+    "run",
 ]]
+
+sh_test(
+    name = "slurm_test",
+    srcs = ["slurm_test.sh"],
+    args = [
+        "openmpi",
+        "srun",
+        VENDORS["openmpi"],
+    ],
+    data = [
+        "slurm.sh",
+        ":guarded_openmpi",
+        "//gpu_tests/sim:%s_app" % VENDORS["openmpi"],
+    ],
+    env = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin"},
+    tags = [
+        "local",
+        "manual",
+    ],
+    deps = [":job"],
+)

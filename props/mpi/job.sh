@@ -81,3 +81,15 @@ expect_ranks() {
 expect_distinct_gpus() {
     expect_equal "$(grep -o 'GPU-[0-9a-f-]*' stdout | sort -u | wc -l)" "$1"
 }
+
+# expect_probes FILTER LIST: of what the ranks' `probe --json -` printed, in their order.
+expect_probes() {
+    jq -s 'sort_by(.world_rank)' stdout >probes.json
+    expect_json probes.json "map($1)" "$2"
+}
+
+# expect_shared LIST: the severity and the ranks of each gpu-shared finding.
+expect_shared() {
+    expect_json run.json \
+        '[.findings[] | select(.rule == "gpu-shared") | [.severity, .ranks]] | sort' "$1"
+}
