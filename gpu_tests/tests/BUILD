@@ -1,0 +1,60 @@
+load("//bazel:device.bzl", "VENDORS")
+
+_INSTALLED = [
+    "//packaging:gpu_tests",
+    "//packaging:runtime",
+]
+
+sh_library(
+    name = "install",
+    srcs = ["install.sh"],
+    deps = ["//gpu_tests/sim:shell"],
+)
+
+[sh_test(
+    name = "simulated_%s_test" % name,
+    size = "medium",
+    srcs = ["simulated_test.sh"],
+    data = _INSTALLED + ["//gpu_tests/sim:" + name],
+    env = {"VENDOR": name},
+    target_compatible_with = vendor.required,
+    deps = [
+        ":install",
+        "//props/harness",
+    ],
+) for name, vendor in VENDORS.items()]
+
+sh_test(
+    name = "virtual_test",
+    size = "medium",
+    srcs = ["virtual_test.sh"],
+    data = _INSTALLED + ["//gpu_tests/sim:cuda"],
+    target_compatible_with = VENDORS["cuda"].required,
+    deps = [
+        ":install",
+        "//props/harness",
+    ],
+)
+
+# The real runtimes, with every GPU hidden.
+sh_test(
+    name = "no_gpu_test",
+    size = "medium",
+    srcs = ["no_gpu_test.sh"],
+    data = _INSTALLED,
+    deps = ["//props/harness"],
+)
+
+# Needs a Python with pennylane-lightning-kokkos; see docs/gpu-tests.md.
+sh_test(
+    name = "application_test",
+    size = "medium",
+    srcs = ["application_test.sh"],
+    data = ["//packaging:runtime"],
+    env_inherit = ["PYTHON"],
+    tags = [
+        "local",
+        "manual",
+    ],
+    deps = ["//props/harness"],
+)
