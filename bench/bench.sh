@@ -37,7 +37,7 @@ cd "$scratch"
 unset "${!KOKKOS_@}" "${!DEVCHECK_@}"
 missed=0
 
-# launch TOOL PAIRS [SETTING...] [WRAPPER...]: runs TOOL in front of the empty one.
+# launch TOOL PAIRS [SETTING...] [WRAPPER...]: runs TOOL, by default in front of the empty one.
 launch() {
     env KOKKOS_TOOLS_LIBS="$1;$empty" KOKKOS_TOOLS_RANDOM_SEED=2 DEVCHECK_CUPTI=off "${@:3}" \
         "$root/bench/launcher" "$1" "$2" >log 2>&1 || stop "$1 failed: $(tail -n 5 log)"
@@ -89,7 +89,8 @@ count_row 'sampler, skip 100' 10 "$sampler" KOKKOS_TOOLS_SAMPLER_SKIP=100
 count_row 'sampler, 100%' 60 "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=100
 count_row 'sampler, 10%' - "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=10
 count_row 'sampler, 1% and a summary' - "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=1 DEVCHECK_SAMPLER_SUMMARY=on
-count_row 'checker, no witness' 150 "$checker"
+count_row 'checker, no witness' 150 "$checker" KOKKOS_TOOLS_LIBS="$checker"
+count_row 'the same, before a tool' - "$checker"
 
 printf '\n%-28s %9s %8s\n' 'Private KiB, after kernels:' '10^5' '10^8'
 memory_row 'sampler, 100%' "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=100

@@ -33,11 +33,11 @@ static dc_end_callback *shortcut_end[DC_SAMPLE_KINDS];
 
 /* From the thread pointer to each kind's lane in dc_self, which is the same in every thread. The
  * load that finds thread-local storage thus also chooses the lane. */
-static uintptr_t lane_offset[DC_SAMPLE_KINDS];
+static ptrdiff_t lane_offset[DC_SAMPLE_KINDS];
 
 /* The empty asm stops compilers from adding the two up once for all uses, which costs an
  * instruction more than leaving the sum to each use's addressing mode. */
-static inline dc_lane *lane_at(uintptr_t *offset)
+static inline dc_lane *lane_at(ptrdiff_t *offset)
 {
     __asm__ volatile("" : "+r"(*offset));
     return (dc_lane *)((char *)__builtin_thread_pointer() + *offset);
@@ -47,8 +47,8 @@ static inline dc_lane *lane_at(uintptr_t *offset)
 __attribute__((constructor)) static void choose_lanes(void)
 {
     for (dc_call kind = 0; kind < DC_SAMPLE_KINDS; kind++)
-        lane_offset[kind] = (uintptr_t)&dc_self.lanes[dc_schedule_lane(&settings, kind)] -
-                            (uintptr_t)__builtin_thread_pointer();
+        lane_offset[kind] = (intptr_t)&dc_self.lanes[dc_schedule_lane(&settings, kind)] -
+                            (intptr_t)__builtin_thread_pointer();
 }
 
 static void fence_if_on(uint32_t devid)
@@ -146,7 +146,7 @@ static inline void begin_at_stop(const char *label, uint32_t devid, uint64_t *id
         begin_in_full(label, devid, id, kind);
         return;
     }
-    uintptr_t offset = lane_offset[kind];
+    ptrdiff_t offset = lane_offset[kind];
     lane_at(&offset)->stop += period;
     *id = dc_slot_open(&dc_self.free_slots)->id;
     child(label, devid, &slot->child_id);
@@ -155,7 +155,7 @@ static inline void begin_at_stop(const char *label, uint32_t devid, uint64_t *id
 /* Gives the kernel its id, and says whether that is all there is to do. */
 static inline bool count_kernel(uint64_t *id, dc_call kind)
 {
-    uintptr_t offset = lane_offset[kind];
+    ptrdiff_t offset = lane_offset[kind];
     uint64_t next = *id = lane_at(&offset)->next;
     lane_at(&offset)->next = next + 1;
     return next < lane_at(&offset)->stop;
