@@ -31,9 +31,16 @@ static bool note(const filter *f, dc_why why)
     return false;
 }
 
+static bool take_on_trust(const filter *f)
+{
+    note(f, DC_WHY_NAME_TAKEN);
+    return true;
+}
+
 static bool is_name(dc_span entry, const char *prefix)
 {
-    return entry.length > 4 && !strncmp(entry.start, prefix, 4);
+    return entry.length > 4 && !strncmp(entry.start, prefix, 4) &&
+           strcspn(entry.start, DC_BLANKS ",") == entry.length;
 }
 
 /* Whether the shorter of two names starts the longer. Bit 5 is a hexadecimal letter's case. */
@@ -45,15 +52,22 @@ static bool overlap(dc_span a, dc_span b)
     return true;
 }
 
+/* Among the node's UUIDs, or without those, among the names in the mask below. */
 static bool find_uuid(const filter *f, dc_span entry, dc_visible_gpu *out)
 {
+    const char *const *uuids = f->node->uuids;
     uint32_t matches = 0;
+    bool nameless = false;
     for (const dc_visible_gpu *g = f->below->gpus; g < f->below->gpus + f->below->count; g++) {
-        const char *uuid = g->gpu == DC_NONE ? "" : f->node->uuids[g->gpu];
-        if (strlen(uuid) >= entry.length && overlap(entry, (dc_span){uuid, strlen(uuid)}) &&
-            matches++ == 0)
+        dc_span name = uuids ? (dc_span){uuids[g->gpu], strlen(uuids[g->gpu])} : g->name;
+        if (name.length == 0)
+            nameless = true;
+        else if (overlap(entry, name) && (!uuids || name.length >= entry.length) && matches++ == 0)
             out->gpu = g->gpu;
     }
+    /* GPU-XX is how ROCr lists a GPU that has no UUID. */
+    if (matches == 0 && nameless && entry.start[4] != 'X')
+        return take_on_trust(f);
     if (matches > 1 && f->reader == CUDA)
         return note(f, DC_WHY_UNVERIFIED);
     return matches == 1 || (matches > 1 && f->reader == HIP) || note(f, DC_WHY_CUT_SHORT);
@@ -107,14 +121,11 @@ static bool find_gpu(const filter *f, dc_span entry, dc_visible_gpu *out)
     if (f->reader == LEVEL_ZERO)
         return find_tile(f, entry, out);
     *out = (dc_visible_gpu){DC_NONE, DC_NONE, entry};
-    if (is_name(entry, "GPU-") && f->node->uuids)
+    if (is_name(entry, "GPU-"))
         return find_uuid(f, entry, out);
-    if (!is_name(entry, "GPU-") && (!is_name(entry, "MIG-") || f->reader != CUDA))
-        return find_index(f, entry, out);
-    if (f->reader == ROCR && entry.start[4] == 'X')
-        return note(f, DC_WHY_CUT_SHORT); /* GPU-XX stands for a GPU that has no UUID */
-    note(f, DC_WHY_NAME_TAKEN);
-    return true;
+    if (is_name(entry, "MIG-") && f->reader == CUDA)
+        return take_on_trust(f);
+    return find_index(f, entry, out);
 }
 
 static bool is_kept(const dc_visible *kept, dc_visible_gpu gpu)
@@ -135,10 +146,10 @@ static bool keep(const filter *f, dc_span entry)
         return false;
     bool mixed = kept->count > 0 && (kept->gpus[0].name.length == 0) != (gpu.name.length == 0);
     if (is_kept(kept, gpu)) {
-        note(f, f->reader >= LEVEL_ZERO       ? DC_WHY_REPEAT
-                : f->reader == CUDA && !mixed ? DC_WHY_NAMED_TWICE
-                                              : DC_WHY_CUT_SHORT);
-        return f->reader >= LEVEL_ZERO;
+        if (f->reader <= ROCR)
+            return note(f, f->reader == CUDA && !mixed ? DC_WHY_NAMED_TWICE : DC_WHY_CUT_SHORT);
+        note(f, DC_WHY_REPEAT);
+        return true;
     }
     bool part = is_name(entry, "MIG-") || gpu.tile != DC_NONE;
     if (kept->count >= (part ? DC_NODE_GPUS_MAX : f->below->count))

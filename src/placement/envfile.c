@@ -163,14 +163,17 @@ static const char *take_raw_value(parser *p, const char *end)
     return store(p);
 }
 
-/* Whether a later word of the line assigns a variable that matters, as in `A=1 B=2`. */
-static bool assigns_more(const char *text, const char *end)
+/* Whether the line is several assignments and nothing else, as in `A=1 B=2` or `A=1; export B=2`.
+ */
+static bool is_several(const char *word, const char *end)
 {
-    for (; text < end; text++)
-        if (strchr(BLANKS ";", *text) && text[1 + strspn(text + 1, NAME_LETTERS)] == '=' &&
-            is_judged(text + 1))
-            return true;
-    return false;
+    size_t count = 0;
+    for (; word < end && *word != '#'; word += strspn(word, BLANKS ";"), count++) {
+        if (word[strspn(word, NAME_LETTERS)] != '=' && strncmp(word, "export ", strlen("export ")))
+            return false;
+        word += strcspn(word, BLANKS ";\n");
+    }
+    return count > 1;
 }
 
 /* A raw value may start with a quote too, and then must not swallow the lines after it. */
@@ -195,14 +198,14 @@ static const char *take_plain(parser *p, const char *end)
     if (start[length] != '=')
         p->next += strspn(p->next, BLANKS);
 
-    bool judged = is_judged(start);
-    if (!is_quoted(p->next, end) && !(judged && strspn(p->next, "\"'")) &&
-        !(judged && assigns_more(p->next, end)))
+    bool matters = mentions_judged(start, end);
+    if (!is_quoted(p->next, end) && !(is_judged(start) && strspn(p->next, "\"'")) &&
+        !(matters && is_several(start, end)))
         return take_raw_value(p, end);
     const char *trouble = take_value(p);
     if (!trouble)
         trouble = take_assignments(p);
-    if (trouble && !mentions_judged(start, end)) {
+    if (trouble && !matters) {
         p->next = end;
         return NULL;
     }
@@ -212,9 +215,8 @@ static const char *take_plain(parser *p, const char *end)
 /* `env` prints "BASH_FUNC_f%%=() { ..." and `set` prints "f ()"; both end with a line "}". */
 static bool skip_function(parser *p, const char *end)
 {
-    const char *after = p->next + strcspn(p->next, "=( \n");
-    after += strspn(after, "= ");
-    if (strncmp(after, "()", 2) || !strchr("{\n", after[2 + strspn(after + 2, BLANKS)]))
+    const char *after = p->next + strcspn(p->next, "= \n");
+    if (strncmp(after, "=() {", strlen("=() {")) && strncmp(after, " ()", strlen(" ()")))
         return false;
     const char *closing = end[-1] == '}' ? end - 1 : strstr(end, "\n}");
     if (closing)

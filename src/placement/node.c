@@ -3,6 +3,9 @@
 #include <hwloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "ref/devid.h"
 #include "src/placement/file.h"
@@ -185,6 +188,20 @@ static hwloc_topology_t load(const char *xml)
     return NULL;
 }
 
+/* hwloc crashes on some damaged files, so a child tries first. */
+static bool crashes_hwloc(const char *xml)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        close(STDERR_FILENO);
+        load(xml);
+        _exit(0);
+    }
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status != 0;
+}
+
 /* hwloc's own XML parser knows no comments. */
 static void blank_comments(char *xml)
 {
@@ -200,14 +217,16 @@ static hwloc_topology_t load_file(const char *path)
         return NULL;
     blank_comments(text);
     const char *xml = strstr(text, "<topology");
-    hwloc_topology_t topology = xml && strstr(xml, "</topology>") ? load(xml) : NULL;
+    bool whole = xml && strstr(xml, "</topology>");
+    hwloc_topology_t topology = whole && !crashes_hwloc(xml) ? load(xml) : NULL;
     if (!topology)
-        dc_say("'%s' %s; write one with `lstopo --whole-io%s FILE.xml`", dc_shown(path).text,
-               !xml                          ? "is not an hwloc topology"
-               : !strstr(xml, "</topology>") ? "is cut short"
-                                             : "is a topology that hwloc " HWLOC_VERSION
-                                               " cannot read",
-               xml && !strncmp(xml, "<topology version=\"3", 20) ? " --export-xml-flags v2" : "");
+        dc_say("'%s' %s", dc_shown(path).text,
+               !xml     ? "is not an hwloc topology; `lstopo FILE.xml` writes one"
+               : !whole ? "is cut short"
+               : strstr(xml, "<topology version=\"3")
+                   ? "is in hwloc 3's format; add `--export-xml-flags v2` to lstopo"
+                   : "is a topology that hwloc " HWLOC_VERSION
+                     " cannot read; HWLOC_XML_VERBOSE=1 may say why");
     free(text);
     return topology;
 }
