@@ -17,6 +17,7 @@ ip address add 127.0.0.2/8 dev lo
 # shellcheck source=props/mpi/slurm.sh
 . props/mpi/slurm.sh
 simulate "$vendor" 4
+trap 'stop_slurm; rm -rf "$scratch"' EXIT
 start_slurm "$scratch" || fail "Slurm did not start: $(tail "$scratch"/*.log)"
 
 test_probe_shows_what_slurm_gives_each_task() {
@@ -64,7 +65,4 @@ test_the_guard_counts_by_uuid() {
     expect_ranks status '[1,1,1]'
 }
 
-status=0
-run_tests || status=1
-stop_slurm
-exit $status
+run_tests
