@@ -8,7 +8,7 @@ _devcheck_words() {
         [[ -n $2 ]] || echo help --help --version
         return
     fi
-    help=$("$1" "$2" --help | grep -E '^(Usage:|  -., --|      --)')
+    help=$(ARGP_HELP_FMT=rmargin=4000 "$1" "$2" --help | grep -E '^(Usage:|  -., --|      --)')
     [[ $3 != --[a-z]* ]] || value=$(grep -oP -- " \\Q$3\\E=\\K\\S+" <<<"$help")
     if [[ -z $value && $4 == -* ]]; then
         grep -oP '^(  -., |      )\K--[a-z-]+' <<<"$help"

@@ -2,7 +2,7 @@
 # Completion of devcheck for zsh. It asks the program itself, so it knows what --help knows.
 
 local program=${(Q)~words[1]} line action
-local -a commands rules options match mbegin mend
+local -a subcommands rules specs match mbegin mend
 local -i dashes=${words[(i)--]}
 
 if (( dashes < CURRENT )); then
@@ -13,8 +13,8 @@ if (( dashes < CURRENT )); then
 fi
 
 if (( CURRENT == 2 )) || [[ $words[2] == help ]]; then
-    commands=(${(f)"$($program --help | sed -n 's/^  \([a-z]*\)   *\([A-Z].*\)/\1:\2/p')"})
-    _describe command commands
+    subcommands=(${(f)"$($program --help | sed -n 's/^  \([a-z]*\)   *\([A-Z].*\)/\1:\2/p')"})
+    _describe command subcommands
     return
 fi
 
@@ -24,16 +24,16 @@ action=_files
 for line in ${(f)"$(ARGP_HELP_FMT=rmargin=4000 $program $words[2] --help 2>/dev/null)"}; do
     if [[ $line == (#b)Usage:*\[([a-z_]##(\|[a-z_]##)##)* ]]; then
         action="(${match[1]//|/ })"
-    elif [[ $line == (#b)('  -'?', '|'      ')(--[a-z-]##)(=[^ ]##|\[=[^ ]##|)' '#(*) ]]; then
+    elif [[ $line == (#b)('  -'?', '|'      ')(--[a-z-]##)('='[^ ]##|\[=[^ ]##|)' '#(*) ]]; then
         line="[${match[4]//(#m)[\[\]\\:]/\\$MATCH}]"
         case $match[3] in
-        (=RULE) options+=("*$match[2]=${line}:rule:($rules)") ;;
-        (=*\|*) options+=("$match[2]=${line}:value:(${${match[3]#=}//|/ })") ;;
-        (=*) options+=("$match[2]=${line}:value:_files") ;;
-        (*) options+=("$match[2]$line") ;;
+        ('=RULE') specs+=("*$match[2]=${line}:rule:($rules)") ;;
+        ('='*\|*) specs+=("$match[2]=${line}:value:(${${match[3]#=}//|/ })") ;;
+        ('='*) specs+=("$match[2]=${line}:value:_files") ;;
+        (*) specs+=("$match[2]$line") ;;
         esac
     fi
 done
 shift words
 (( CURRENT-- ))
-_arguments $options "*:operand:$action"
+_arguments $specs "*:operand:$action"

@@ -24,7 +24,7 @@ typeset_help() {
             next
         }
         /^                    / && !verbatim { sub(/^ +/, ""); print; next }
-        /^  / { if (!verbatim) print ".RS 2\n.nf"; verbatim = 1; print substr($0, 3); next }
+        /^  / { if (!verbatim) print ".RS 2\n.nf"; verbatim = 1; print "\\&" substr($0, 3); next }
         /^$/ { fill(); gap = 1; next }
         { fill(); if (gap) print ".PP"; gap = 0; print }
         END { fill() }'

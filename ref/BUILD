@@ -13,9 +13,24 @@ dc_library(
     hdrs = glob(["*.h"]),
 )
 
+# Those that are installed, and so kept for ever.
 filegroup(
     name = "headers",
-    srcs = glob(["*.h"]),
+    srcs = [
+        "assign.h",
+        "devid.h",
+        "event.h",
+        "launcher.h",
+        "mask.h",
+        "policy.h",
+        "process.h",
+        "reason.h",
+        "release.h",
+        "rules.h",
+        "sample.h",
+        "setting.h",
+        "status.h",
+    ],
 )
 
 filegroup(

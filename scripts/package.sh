@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib/common.sh"
 
 usage='Usage: ./dev package [DIRECTORY [BAZEL_OPTION...]]
-Example: tar -xf "$''(./dev package /tmp)" -C ~/opt'
+Example: ./dev package ~/releases'
 case ${1:-} in
 -h | --help) echo "$usage" && exit ;;
 -*) die "package takes a directory first"$'\n'"$usage" ;;

@@ -8,6 +8,7 @@ test_packages=(
     openmpi-bin libopenmpi-dev mpich libmpich-dev hipcc libamdhip64-dev rocm-device-libs
 )
 fuzz_packages=("${build_packages[@]}" libcriterion-dev clang libclang-rt-dev llvm afl++)
+packaging_packages=(zsh groff-base)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 
 need_packages() {

@@ -1,0 +1,2 @@
+use: use.c
+	$(CC) -o $@ $< $(shell pkg-config --cflags --libs devcheck)
