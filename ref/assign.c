@@ -149,7 +149,8 @@ static bool take(device_list *list, int32_t *ordinal)
     if (!list->text) {
         list->next += list->next == list->skip;
         *ordinal = list->next;
-        return list->next < list->end && ++list->next;
+        list->next += *ordinal < list->end;
+        return *ordinal < list->end;
     }
     dc_number number = dc_number_read(list->text);
     if (!number.fits_int)

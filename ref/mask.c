@@ -70,7 +70,9 @@ static bool find_uuid(const filter *f, dc_span entry, dc_visible_gpu *out)
         return take_on_trust(f);
     if (matches > 1 && f->reader == CUDA)
         return note(f, DC_WHY_UNVERIFIED);
-    return matches == 1 || (matches > 1 && f->reader == HIP) || note(f, DC_WHY_CUT_SHORT);
+    if (matches == 0 || (matches > 1 && f->reader == ROCR))
+        return note(f, DC_WHY_CUT_SHORT);
+    return true;
 }
 
 /* The value of digits with no sign, blank or leading zero; otherwise DC_NONE. */

@@ -28,12 +28,14 @@ static dc_asked read_loosely(const reader *r, const char *setting)
     return (dc_asked){setting, number.value};
 }
 
-/* Nothing but digits, up to the end of the flag or to `stop`. */
-static dc_asked read_strictly(const reader *r, const char *flag, const char *text, char stop)
+/* Nothing but digits, up to the end of the flag or to `stop`. Only a value that is used must fit.
+ */
+static dc_asked read_strictly(const reader *r, const char *flag, const char *text, char stop,
+                              bool used)
 {
     char after = text[strspn(text, "0123456789")];
     dc_number number = dc_number_read(text);
-    if ((after && after != stop) || !number.fits_int)
+    if ((after && after != stop) || !(used ? number.fits_int : number.found))
         note(r, DC_WHY_UNREADABLE, flag);
     return (dc_asked){flag, number.value};
 }
@@ -135,12 +137,13 @@ static const struct flag *find_flag(const reader *r, const char *argument)
 /* N[,SKIP]. Without the prefix it yields to a flag with one, and from 3.7 is only checked. */
 static void read_count_flag(const reader *r, const char *flag, dc_request *request)
 {
+    bool used = is_prefixed(flag) || (r->old && !is_prefixed(request->count.setting));
     const char *comma = strchr(flag, ',');
-    dc_asked count = read_strictly(r, flag, dc_process_value(flag), ',');
-    dc_asked skip = comma ? read_strictly(r, flag, comma + 1, '\0') : request->skip;
+    dc_asked count = read_strictly(r, flag, dc_process_value(flag), ',', used);
+    dc_asked skip = comma ? read_strictly(r, flag, comma + 1, '\0', used) : request->skip;
     if (r->old && strstr(flag, "--num-devices") == flag)
         note(r, DC_WHY_UNREADABLE, flag); /* Kokkos compares it with a misspelt name */
-    if (!is_prefixed(flag) && (!r->old || is_prefixed(request->count.setting))) {
+    if (!used) {
         note(r, DC_WHY_IGNORED, flag);
         return;
     }
@@ -166,17 +169,20 @@ static void read_flag(const reader *r, const char *argument, dc_request *request
     } else if (flag->kind == MAPPING) {
         request->random = read_mapping(r, argument);
     } else {
-        request->id = r->old ? read_strictly(r, argument, dc_process_value(argument), '\0')
+        request->id = r->old ? read_strictly(r, argument, dc_process_value(argument), '\0', true)
                              : read_id(r, argument);
     }
 }
 
-/* A flag beats a variable; up to 3.6 they must agree. */
+/* A flag beats a variable. Up to 3.6 they must agree, before the variable is cut to an int. */
 static dc_asked settle(const reader *r, dc_asked by_variable, dc_asked by_flag)
 {
-    if (by_variable.setting && by_flag.setting && by_variable.value != by_flag.value)
+    if (!by_flag.setting || !by_variable.setting)
+        return by_flag.setting ? by_flag : by_variable;
+    if (by_variable.value != by_flag.value ||
+        (r->old && !dc_number_read(dc_process_value(by_variable.setting)).fits_int))
         note(r, r->old ? DC_WHY_CONTRADICTS : DC_WHY_OVERRIDDEN, by_variable.setting);
-    return by_flag.setting ? by_flag : by_variable;
+    return by_flag;
 }
 
 /* Up to 3.6, Kokkos refuses to draw from one device, unless that is skipped: then it draws for

@@ -46,12 +46,12 @@ static int stoi(state *s, const char *text)
     return value;
 }
 
-static int digits(state *s, const char *text, size_t length)
+static const char *digits(state *s, const char *text, size_t length)
 {
     s->stopped |= length == 0;
     for (size_t i = 0; i < length; i++)
         s->stopped |= !isdigit((unsigned char)text[i]);
-    return stoi(s, text);
+    return text;
 }
 
 static bool begins(const char *argument, const char *name)
@@ -91,7 +91,7 @@ static void id_flag(state *s, const char *argument)
         }
         if (s->version < 30700 && is_word(argument, names[i]) && (i % 2 == 0 || !s->own_id)) {
             const char *text = value_after(s, argument, names[i]);
-            s->id = digits(s, text, strlen(text));
+            s->id = stoi(s, digits(s, text, strlen(text)));
             s->own_id = i % 2 == 0;
         }
     }
@@ -106,11 +106,11 @@ static void count_flag(state *s, const char *argument)
             continue;
         s->stopped |= i == 1 && s->version < 30700;
         const char *text = value_after(s, argument, names[i]), *comma = strchr(text, ',');
-        long count = digits(s, text, strcspn(text, ","));
-        long skip = comma ? digits(s, comma + 1, strlen(comma + 1)) : s->skip;
+        const char *count = digits(s, text, strcspn(text, ","));
+        const char *skip = comma ? digits(s, comma + 1, strlen(comma + 1)) : NULL;
         if (i % 2 == 0 || (s->version < 30700 && !s->own_count)) {
-            s->count = count;
-            s->skip = skip;
+            s->count = stoi(s, count);
+            s->skip = skip ? stoi(s, skip) : s->skip;
             s->random = false;
             s->own_count = i % 2 == 0;
         }
@@ -132,7 +132,7 @@ static void variable(state *s, const char *name, long *field)
     if (!get(s, name))
         return;
     int value = loose(s, get(s, name));
-    s->stopped |= *field != UNSET && *field != value;
+    s->stopped |= *field != UNSET && *field != strtol(get(s, name), NULL, 10);
     *field = value;
 }
 

@@ -100,6 +100,8 @@ test_a_line_that_cannot_be_read_is_named() {
         expect_refusal 'job.env, line 3' --gpus 4 --env-file job.env
     done
     [[ ! -e ran ]]
+    expect_assign 0 0 '' --gpus 4 --env-file /dev/null
+    expect_text stderr 'holds no variables'
     echo 'not an environment' >job.env
     expect_refusal 'holds no variables' --gpus 4 --env-file job.env
     expect_refusal 'No such file' --gpus 4 --env-file absent

@@ -70,9 +70,7 @@ bool dc_environment_load(const char *path, dc_environment *out)
         name_line(path, &reading.fatal, "");
         return false;
     }
-    if (reading.unread_count > 0 && reading.variables == 0) {
-        dc_say("'%s' holds no variables; save them with `env >FILE`", dc_shown(path).text);
-        return false;
-    }
-    return true;
+    if (reading.variables == 0)
+        dc_say("'%s' holds no variables; `env >FILE` saves them", dc_shown(path).text);
+    return reading.variables > 0 || reading.unread_count == 0;
 }
