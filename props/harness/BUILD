@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "dc_library")
+load("//bazel:cc.bzl", "dc_library", "dc_test")
 
 sh_library(
     name = "harness",
@@ -8,12 +8,40 @@ sh_library(
 )
 
 # Tests are found through sections that nothing refers to, which lld would collect as garbage.
-dc_library(
-    name = "criterion",
+[dc_library(
+    name = main,
     testonly = True,
-    srcs = ["criterion_main.c"],
+    srcs = [main + ".c"],
     linkopts = ["-Wl,--no-gc-sections"],
-    visibility = ["//:users_of_src"],
     deps = ["@devcheck_criterion"],
     alwayslink = True,
+) for main in [
+    "criterion_main",
+    "criterion_tsan_main",
+]]
+
+config_setting(
+    name = "tsan",
+    define_values = {"sanitizer": "thread"},
+)
+
+alias(
+    name = "criterion",
+    testonly = True,
+    actual = select({
+        ":tsan": ":criterion_tsan_main",
+        "//conditions:default": ":criterion_main",
+    }),
+    visibility = ["//:users_of_src"],
+)
+
+# Passes only under --config=tsan.
+dc_test(
+    name = "race_test",
+    srcs = ["race_test.c"],
+    linkopts = ["-pthread"],
+    tags = [
+        "manual",
+        "threads",
+    ],
 )
