@@ -61,12 +61,13 @@ void dc_explain_draws(FILE *out, const dc_case *c)
         fputs("    (none)\n", out);
 }
 
-void dc_explain_replay(FILE *out, const char *property, dc_tape tape, const char *otherwise)
+void dc_explain_replay(FILE *out, const char *property, const dc_case *c, const char *otherwise)
 {
+    dc_tape tape = c ? dc_case_tape(c) : (dc_tape){0};
     while (tape.text_size == 0 && tape.size > 0 && tape.bytes[tape.size - 1] == 0)
         tape.size--;
     fprintf(out, "  replay: bazel run %s//fuzz:%s -- ", CONFIG_OPTION, property);
-    if (tape.size > LONGEST_SPELT_TAPE) {
+    if (!c || tape.size > LONGEST_SPELT_TAPE) {
         fprintf(out, "%s\n", otherwise);
         return;
     }

@@ -3,6 +3,7 @@
 #include <err.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "props/engine/runner.h"

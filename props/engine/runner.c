@@ -39,8 +39,7 @@ dc_runner dc_runner_open(const dc_property_info *property)
                         .cases = setting("DEVCHECK_CASES", property->cases),
                         .shrink_budget = setting("DEVCHECK_SHRINK_BUDGET", 20000),
                         .timeout_ms = setting("DEVCHECK_CASE_TIMEOUT_MS", 20000),
-                        .c = dc_case_new(),
-                        .log = stderr};
+                        .c = dc_case_new()};
     if (!runner.c)
         err(2, "%s", property->name);
     char path[PATH_MAX];
@@ -100,28 +99,23 @@ static bool fails_alike(dc_tape *candidate, void *context)
     return same_failure(run.outcome, search->original);
 }
 
-/* Leaves in the runner's case the simplest tape that fails as the one now in it does. */
-static void shrink(const dc_runner *runner, dc_outcome outcome)
+/* Leaves in the runner's case the simplest tape that fails as the one now in it does. False if that
+ * does not fail alike when it runs alone. */
+static bool shrink(const dc_runner *runner, dc_outcome outcome)
 {
     dc_tape failing = dc_case_tape(runner->c);
     failure_search search = {runner, outcome, 0};
-    dc_shrunk original = dc_shrink(failing, fails_alike, &search, 0);
     dc_shrunk shrunk = dc_shrink(failing, fails_alike, &search, runner->shrink_budget);
-    if (!original.bytes || !shrunk.bytes)
+    if (!shrunk.bytes)
         err(2, "shrinking");
     dc_batch batch = batch_of(runner, &(dc_tape){shrunk.bytes, shrunk.size, 0}, 1);
     batch.silent = true;
-    if (same_failure(dc_isolate(runner->c, &batch).outcome, outcome)) {
-        fprintf(runner->log, "  shrunk from %zu to %zu bytes in %zu attempts\n", original.size,
+    bool repeats = same_failure(dc_isolate(runner->c, &batch).outcome, outcome);
+    if (repeats)
+        fprintf(stderr, "  shrunk from %zu to %zu bytes in %zu attempts\n", failing.size,
                 shrunk.size, shrunk.attempts);
-    } else {
-        fprintf(runner->log, "  not shrunk: it does not fail alike each time that it runs alone\n");
-        batch.tapes = &(dc_tape){original.bytes, original.size, 0};
-        dc_isolate(runner->c, &batch);
-        batch.tapes = NULL;
-    }
-    free(original.bytes);
     free(shrunk.bytes);
+    return repeats;
 }
 
 static char *save(const dc_runner *runner)
@@ -136,15 +130,18 @@ static char *save(const dc_runner *runner)
 static void explain(const dc_runner *runner, dc_outcome outcome, const char *origin)
 {
     const char *name = runner->property->name;
-    dc_explain_outcome(runner->log, name, outcome);
-    fprintf(runner->log, "  found in: %s\n", origin);
-    if (runner->shrink_budget > 0)
-        shrink(runner, outcome);
-    dc_explain_draws(runner->log, runner->c);
+    dc_explain_outcome(stderr, name, outcome);
+    fprintf(stderr, "  found in: %s\n", origin);
+    if (runner->shrink_budget > 0 && !shrink(runner, outcome)) {
+        fputs("  not shrunk: it does not fail alike each time that it runs alone\n", stderr);
+        dc_explain_replay(stderr, name, NULL, origin);
+        return;
+    }
+    dc_explain_draws(stderr, runner->c);
     char *saved = save(runner);
     if (saved)
-        fprintf(runner->log, "  saved as: %s\n", saved);
-    dc_explain_replay(runner->log, name, dc_case_tape(runner->c), saved ? saved : origin);
+        fprintf(stderr, "  saved as: %s\n", saved);
+    dc_explain_replay(stderr, name, runner->c, saved ? saved : origin);
     free(saved);
 }
 
@@ -172,15 +169,14 @@ bool dc_run_tapes(dc_runner *runner, const dc_tape_list *tapes)
             return false;
     if (tapes->count <= 1 || runner->save_to)
         return true;
-    fprintf(runner->log, "%s: tapes that pass alone fail together: it keeps state between cases\n",
+    fprintf(stderr, "%s: tapes that pass alone fail together: it keeps state between cases\n",
             runner->property->name);
     return false;
 }
 
 bool dc_run_corpus(dc_runner *runner)
 {
-    return run_tape(runner, (dc_tape){0}, "the empty tape") &&
-           dc_run_tapes(runner, &runner->corpus);
+    return run_tape(runner, (dc_tape){0}, "--tape=") && dc_run_tapes(runner, &runner->corpus);
 }
 
 static dc_batch_result run_seeds(const dc_runner *runner, uint64_t first, uint64_t count)
@@ -220,12 +216,12 @@ bool dc_run_test(dc_runner *runner)
         return false;
     const char *name = runner->property->name, *unreached = dc_case_unreached(runner->c);
     if (run.checks == 0)
-        fprintf(runner->log, "%s: no case checked anything\n", name);
+        fprintf(stderr, "%s: no case checked anything\n", name);
     else if (run.discarded > run.passed / 2)
-        fprintf(runner->log, "%s: %" PRIu64 " of %" PRIu64 " cases were discarded\n", name,
+        fprintf(stderr, "%s: %" PRIu64 " of %" PRIu64 " cases were discarded\n", name,
                 run.discarded, run.passed);
     else if (unreached)
-        fprintf(runner->log, "%s: no case reached \"%s\"\n", name, unreached);
+        fprintf(stderr, "%s: no case reached \"%s\"\n", name, unreached);
     else
         return true;
     return false;

@@ -3,8 +3,6 @@
 #ifndef DC_RUNNER_H
 #define DC_RUNNER_H
 
-#include <stdio.h>
-
 #include "props/engine/samples.h"
 
 typedef struct {
@@ -16,7 +14,6 @@ typedef struct {
     const char *save_to; /* a directory for a failing case, or else all that ran; may be NULL */
     dc_tape_list corpus, dictionary;
     dc_case *c;
-    FILE *log;
 } dc_runner;
 
 /* Loads fuzz/corpus/NAME and fuzz/dictionaries/NAME.dict where they exist, and reads DEVCHECK_SEED,

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <err.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -149,7 +148,11 @@ char *dc_tape_save(dc_tape tape, const char *directory)
     char *path;
     if (asprintf(&path, "%s/%016" PRIx64, directory, hash) < 0)
         err(2, "%s", directory);
-    FILE *file = mkdir(directory, 0777) == 0 || errno == EEXIST ? fopen(path, "wb") : NULL;
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0777); /* fopen says so if it matters */
+    }
+    FILE *file = fopen(path, "wb");
     bool written = file && fwrite(tape.bytes, 1, tape.size, file) == tape.size;
     if (file && fclose(file) == 0 && written)
         return path;

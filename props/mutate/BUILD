@@ -9,3 +9,15 @@ dc_binary(
         "tokens.h",
     ],
 )
+
+sh_test(
+    name = "mutants_test",
+    size = "small",
+    srcs = ["mutants_test.sh"],
+    data = [
+        ":mutants",
+        "//scripts:lib/coverage.awk",
+        "//scripts:lib/mutation.awk",
+    ],
+    deps = ["//props/harness"],
+)
