@@ -22,20 +22,41 @@ each() {
         { grep -E "$1" || true; } | xargs -r -d '\n' "${@:2}"
 }
 
-tidy_flags() {
-    local cuda=${CUDA_HOME:-/usr/local/cuda} have_cuda=0
-    [[ ! -e $cuda/include/cuda.h ]] || have_cuda=1
-    echo -std=c11 -D_GNU_SOURCE -I. -DDC_HAVE_CUDA=$have_cuda -isystem "$cuda/include" \
-        -isystem "$cuda/extras/CUPTI/include" -DDC_HAVE_HIP=1 -D__HIP_PLATFORM_AMD__
-    pkg-config --cflags mpich | sed 's/-I/-isystem /g'
+# Prints a compilation database with the flags that Bazel uses. The sources stay in the checkout.
+compile_commands() {
+    local base root
+    base=$(bazel info output_base 2>/dev/null)
+    root=$(bazel info execution_root 2>/dev/null)
+    bazel aquery --noshow_progress --output=jsonproto --include_artifacts=false \
+        'mnemonic(CppCompile, //... + deps(//fuzz:fuzzers, 1) + //props/harness:race_test)' 2>"$database/log" |
+        jq --arg checkout "$PWD" --arg base "$base" --arg root "$root" '
+            [.actions[].arguments | {
+                directory: $checkout,
+                file: .[index("-c") + 1],
+                arguments: (map(select(test("^-fno-canonical|^-frandom-seed") | not)
+                    | sub("^(?<flag>-I)?external/"; "\(.flag // "")\($base)/external/")
+                    | sub("^(?<flag>-I)?bazel-out/"; "\(.flag // "")\($root)/bazel-out/"))
+                    + ["-Wno-unknown-warning-option"])
+            }] | unique_by(.file)' >"$database/compile_commands.json" || die "$(<"$database/log")"
 }
 
 tidy() {
-    local database
+    local database generated
+    [[ -n $(each '\.(c|cpp|cu|hip)$' echo) ]] || return 0
     database=$(mktemp -d)
-    tidy_flags | xargs -n 1 printf '%s\n' | sed "s|^-I\.\$|-I$PWD|" >"$database/compile_flags.txt"
-    each '\.c$' -n 4 -P "$(nproc)" clang-tidy --quiet -p "$database" \
-        --header-filter="^$PWD/" 2> >(grep -v 'warnings\? generated' >&2) || status=1
+    need_bazel
+    mapfile -t generated < <(bazel query \
+        'filter("\.(h|inc|def)$", kind("generated file", //...:*))' 2>/dev/null)
+    ((${#generated[@]} == 0)) ||
+        quiet_bazel build --skip_incompatible_explicit_targets "${generated[@]}"
+    compile_commands
+    jq -r '.[].file' "$database/compile_commands.json" >"$database/known"
+    each '\.(c|cpp|cu|hip)$' printf '%s\n' >"$database/chosen"
+    grep -vxFf "$database/known" "$database/chosen" |
+        sed "s/^/dev: no clang-tidy, since Bazel's C compiler does not build it here: /" >&2 || true
+    { grep -xFf "$database/known" "$database/chosen" || true; } |
+        xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$database" \
+            2> >(grep -v 'warnings\? generated' >&2) || status=1
     rm -r "$database"
 }
 
@@ -50,6 +71,9 @@ fi
 starlark+=("-warnings=-native-cc-binary,-native-cc-import,-native-cc-library,-native-cc-test,\
 -native-cc-info,-native-cc-common,-native-sh-binary,-native-sh-library,-native-sh-test")
 paths=("${@:-.}")
+for path in "${paths[@]}"; do
+    [[ -e $path ]] || die "there is no '$path' in the checkout. Usage: ./dev lint [--fix] [PATH...]"
+done
 status=0
 
 need_packages "${test_packages[@]}" "${lint_packages[@]}"

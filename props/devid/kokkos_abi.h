@@ -8,6 +8,9 @@
 
 #include "src/tool/abi.h"
 
+// NOLINTBEGIN(bugprone-sizeof-expression,bugprone-macro-parentheses,misc-redundant-expression)
+// Sizes of pointers are meant, and types cannot be put in parentheses.
+
 /* Whether two parameters are passed alike, and what they point to has the same size. */
 template <class A, class B> struct Alike {
     static constexpr bool value = std::is_class<A>::value && std::is_class<B>::value &&
@@ -77,4 +80,5 @@ SAME_MEMBER(dc_tuning_type, candidates.range.open_upper, Kokkos_Tools_VariableIn
             candidates.range.openUpper);
 SAME_MEMBER(dc_tuning_type, for_the_tool, Kokkos_Tools_VariableInfo, toolProvidedInfo);
 
+// NOLINTEND(bugprone-sizeof-expression,bugprone-macro-parentheses,misc-redundant-expression)
 #endif
