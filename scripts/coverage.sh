@@ -2,8 +2,11 @@
 # Measure which lines and branches of ref/ the tests take: [FILE...]
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/lib/common.sh"
+# shellcheck source=scripts/lib/options.sh
 . scripts/lib/options.sh
+# shellcheck source=scripts/lib/scratch.sh
 . scripts/lib/scratch.sh
+# shellcheck source=scripts/lib/reference.sh
 . scripts/lib/reference.sh
 
 usage() {

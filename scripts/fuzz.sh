@@ -2,7 +2,9 @@
 # Fuzz properties with libFuzzer or AFL++, and shrink what fails.
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/lib/common.sh"
+# shellcheck source=scripts/lib/options.sh
 . scripts/lib/options.sh
+# shellcheck source=scripts/lib/engines.sh
 . scripts/lib/engines.sh
 
 usage() {

@@ -2,8 +2,11 @@
 # Damage ref/ in every small way, and see that the tests notice: [FILE...]
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/lib/common.sh"
+# shellcheck source=scripts/lib/options.sh
 . scripts/lib/options.sh
+# shellcheck source=scripts/lib/scratch.sh
 . scripts/lib/scratch.sh
+# shellcheck source=scripts/lib/reference.sh
 . scripts/lib/reference.sh
 
 explanations=props/mutate/survivors
@@ -159,7 +162,7 @@ for ((worker = 1; worker <= jobs; worker++)); do
 done | show_progress | sort -t $'\t' -k2,2 -k3,3n -k4 >"$work/verdicts"
 
 for file in "${files[@]}"; do
-    $only_survivors && [[ -e $history/${file#ref/} ]] || : >"$history/${file#ref/}"
+    $only_survivors || rm -f "$history/${file#ref/}"
     awk -F '\t' -v file="$file" '$2 == file' "$work/verdicts" >>"$history/${file#ref/}"
 done
 cd "$checkout"

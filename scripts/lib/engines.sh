@@ -12,9 +12,9 @@ programs_of() { echo "$(bazel info "$@" bazel-bin 2>/dev/null)/fuzz"; }
 # among_data PROGRAM COMMAND...: runs COMMAND where PROGRAM's data files are, as a test would be.
 among_data() (
     cd "$1.runfiles/devcheck" || exit
-    TEST_TMPDIR=$(mktemp -d)
-    trap 'rm -rf "$TEST_TMPDIR"' EXIT
-    TEST_TMPDIR=$TEST_TMPDIR TMPDIR=$TEST_TMPDIR "${@:2}"
+    temporary=$(mktemp -d)
+    trap 'rm -rf "$temporary"' EXIT
+    TEST_TMPDIR=$temporary TMPDIR=$temporary "${@:2}"
 )
 
 # Each search_ENGINE NAME PROGRAM DIRECTORY SECONDS starts from DIRECTORY/corpus and adds to it. It

@@ -7,7 +7,7 @@ test_packages=(
     "${build_packages[@]}" "${kokkos_packages[@]}" libcriterion-dev jq cmake make git
     openmpi-bin libopenmpi-dev mpich libmpich-dev hipcc libamdhip64-dev rocm-device-libs
 )
-fuzz_packages=("${build_packages[@]}" libcriterion-dev clang libclang-rt-dev llvm afl++)
+fuzz_packages=("${build_packages[@]}" libcriterion-dev clang libclang-rt-dev llvm afl++ patch)
 packaging_packages=(zsh groff-base)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 

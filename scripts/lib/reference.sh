@@ -32,7 +32,7 @@ split_reference() {
         if [[ $file == *.c ]]; then
             mv "$file" "$work/source"
         elif grep -q '^static inline ' "$file"; then
-            as_unit <"$file" >"$work/source/$(unit_of "$file")"
+            as_unit <"$work/original/${file#ref/}" >"$work/source/$(unit_of "$file")"
             as_declarations <"$work/original/${file#ref/}" >"$file"
         else
             continue

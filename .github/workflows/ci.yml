@@ -1,0 +1,37 @@
+name: ci
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  schedule:
+    - cron: '17 2 * * *'
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 240
+    env:
+      NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
+    steps:
+      - uses: actions/checkout@v4
+      # The sanitizers of clang 14 cannot start under the runner's wider address randomisation.
+      - run: sudo sysctl vm.mmap_rnd_bits=28
+      - name: .ci/run on Debian 12
+        run: >-
+          docker run --rm --init --volume "$PWD:/devcheck" --workdir /devcheck
+          --env GIT_CONFIG_COUNT=1 --env GIT_CONFIG_KEY_0=safe.directory
+          --env GIT_CONFIG_VALUE_0=/devcheck
+          debian:12 .ci/run ${{ env.NIGHTLY == 'true' && '--nightly' || '' }}
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: fuzz-findings
+          path: |
+            fuzz-out/*/*/found
+            fuzz-out/*/*/shrunk
+            fuzz-out/*/*/log
