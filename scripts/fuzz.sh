@@ -69,7 +69,7 @@ fuzz_one() {
 }
 
 shrink_found() {
-    local name=$1 directory=$results/$1 save=$results/$1/shrunk
+    local name=$1 directory=$results/$1 save=$results/$1/shrunk replay=$programs/$1 input
     echo
     if [[ -z $(ls "$directory/found") ]]; then
         tail -n 20 "$directory/log"
@@ -77,13 +77,12 @@ shrink_found() {
     fi
     ! $keep || save=$PWD/fuzz/corpus/$name
     quiet_bazel build --config="asan-$engine" "//fuzz:$name"
-    if among_data "$programs/$name" "$programs/$name" "$directory/found" >/dev/null 2>&1; then
-        echo "$name: what is in $directory/found does not fail on its own. The log ends:"
-        tail -n 40 "$directory/log"
-    else
-        among_data "$programs/$name" "$programs/$name" --shrink "$directory/found" --save "$save" ||
-            true
-    fi
+    for input in "$directory"/found/*; do
+        among_data "$replay" "$replay" "$input" >/dev/null 2>&1 && continue
+        among_data "$replay" "$replay" --shrink "$input" --save "$save" || return 0
+    done
+    echo "$name: what is in $directory/found does not fail on its own. The log ends:"
+    tail -n 40 "$directory/log"
 }
 
 engine=libfuzzer seconds=60 jobs=$(nproc) keep=false targets=()

@@ -7,9 +7,9 @@
 #define LONGEST_SPELT_TAPE 512
 #define MOST_DRAWS_SHOWN 200
 
-/* A configuration in .bazelrc defines this, since its crashes may show under no other. */
-#ifdef DC_CONFIG
-#define CONFIG_OPTION "--config=" DC_CONFIG " "
+/* From .bazelrc. What fails under the sanitizers may fail only there. */
+#ifdef DC_UNDER_ASAN
+#define CONFIG_OPTION "--config=asan-replay "
 #else
 #define CONFIG_OPTION ""
 #endif
