@@ -99,8 +99,10 @@ static void put_findings(FILE *page, const char *title, const json_t *findings)
 {
     if (json_array_size(findings))
         fprintf(page, "<h2>%s</h2>\n", title);
-    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
-        put_rule(page, findings, dc_rules[rule].id);
+    for (int severity = DC_ERROR; severity >= DC_WARNING; severity--)
+        for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+            if ((int)dc_rules[rule].severity == severity)
+                put_rule(page, findings, dc_rules[rule].id);
 }
 
 static void put_unchecked(FILE *page, const json_t *unchecked)

@@ -158,7 +158,7 @@ static void judge_locality(judging *all, const dc_job_node *node)
     DC_LIST(dc_gpu_use) uses = {0};
     DC_LIST(bool) far = {0};
     DC_EACH (site, node->gpus)
-        *DC_APPEND(sites) = (dc_gpu_site){site->gpu.uuid, site->gpu.cpus, site->gpu.package_cpus};
+        *DC_APPEND(sites) = (dc_gpu_site){site->gpu.pci, site->gpu.cpus, site->gpu.package_cpus};
     DC_EACH (index, node->processes) {
         const dc_job_process *process = &all->job->processes.items[*index];
         DC_EACH (seen, process->gpus) {

@@ -27,6 +27,7 @@ typedef struct {
     char *text;
     size_t length;
     json_t *record;
+    size_t candidate; /* the hash of a line seen once; most are never seen again */
 } remembered_line;
 
 typedef struct {
@@ -37,10 +38,9 @@ typedef struct {
 static size_t hash(line text)
 {
     uint64_t sum = text.length;
-    for (size_t at = 0; at < text.length; at += sizeof sum) {
-        uint64_t word = 0;
-        size_t left = text.length - at;
-        memcpy(&word, text.start + at, left < sizeof word ? left : sizeof word);
+    for (size_t at = 0; at + sizeof sum <= text.length; at += sizeof sum) {
+        uint64_t word;
+        memcpy(&word, text.start + at, sizeof word);
         sum = (sum ^ word) * 0x9E3779B97F4A7C15u;
         sum ^= sum >> 32;
     }
@@ -54,16 +54,19 @@ static json_t *parse(const reader *from, line text)
         return NULL;
     if (!from->remembered || text.length > REMEMBERED_LENGTH)
         return json_loadb(text.start, text.length, 0, NULL);
-    remembered_line *slot = &from->remembered[hash(text) % REMEMBERED_LINES];
-    if (!slot->text || slot->length != text.length || memcmp(slot->text, text.start, text.length)) {
+    size_t sum = hash(text);
+    remembered_line *slot = &from->remembered[sum % REMEMBERED_LINES];
+    if (slot->text && slot->length == text.length && !memcmp(slot->text, text.start, text.length))
+        return json_incref(slot->record);
+    json_t *record = json_loadb(text.start, text.length, 0, NULL);
+    if (record && slot->candidate == sum) {
         json_decref(slot->record);
         free(slot->text);
-        *slot = (remembered_line){malloc(text.length + 1), text.length,
-                                  json_loadb(text.start, text.length, 0, NULL)};
-        if (slot->text)
-            memcpy(slot->text, text.start, text.length);
+        *slot = (remembered_line){strndup(text.start, text.length), text.length,
+                                  json_incref(record), sum};
     }
-    return json_incref(slot->record);
+    slot->candidate = sum;
+    return record;
 }
 
 /* Damage that ran on into the next line could hide a finding, so the line must be whole. */
@@ -72,8 +75,10 @@ static bool is_plainly_totals(line text)
     static const char prefix[] = "{\"record\":\"totals\",";
     if (strncmp(text.start, prefix, sizeof prefix - 1))
         return false;
-    size_t inside = strspn(text.start + 1, "\":,[]_0123456789abcdefghijklmnopqrstuvwxyz");
-    return inside + 2 == text.length && text.start[inside + 1] == '}';
+    size_t at = sizeof prefix - 1;
+    while (text.start[at] > ' ' && text.start[at] < '{')
+        at++;
+    return at + 1 == text.length && text.start[at] == '}';
 }
 
 static bool is_blank(line text)
@@ -105,7 +110,7 @@ static bool belongs_to_job(dc_stored_job *job, const char *file, const json_t *r
 
 static bool open_process(const reader *from, const char *file, line first, dc_records *records)
 {
-    json_t *record = parse(&(reader){from->job, NULL}, first); /* it is never seen twice */
+    json_t *record = parse(from, first);
     bool opened = false;
     if (dc_number_at(record, "format") > 1)
         dc_job_problem(from->job, file, "is of format %lld; this devcheck reads format 1",

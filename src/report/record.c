@@ -139,6 +139,9 @@ static void take_finding(dc_records *records, dc_job_process *process)
     bool others = flag(records, "others");
     if (records->bad_key)
         return;
+    /* A defect of Kokkos is one finding for the job, whichever device each rank has. */
+    if (dc_rules[rule].severity == DC_WARNING)
+        expected = ordinal = DC_NONE;
     /* Streams are left out, because each process numbers its own. Kept texts differ by address. */
     char key[1024];
     snprintf(key, sizeof key, "%" PRId64 " %" PRId64 " %" PRId64 " %p %p %zu %.400s%.400s",

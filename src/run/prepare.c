@@ -48,14 +48,18 @@ static void set_and_free(const char *name, char *value)
     free(value);
 }
 
-/* The list in a word such as the last of `app --kokkos-tools-libs=x` or `env NAME=x`. */
-static const char *tools_in(const char *word)
+/* The list in a word such as the last of `app --kokkos-tools-libs=x`, `env NAME=x` or
+ * `mpiexec -genv NAME x`. */
+static const char *tools_in(char *const *words, char *const *word)
 {
     static const char *const prefixes[] = {
         "--kokkos-tools-libs=", "--kokkos-tools-library=", (NEW_LIST "="), (OLD_LIST "=")};
+    if (word - words > 2 && (!strcmp(word[-2], "-genv") || !strcmp(word[-2], "-env")) &&
+        (!strcmp(word[-1], NEW_LIST) || !strcmp(word[-1], OLD_LIST)))
+        return *word;
     const char *list = NULL;
     for (size_t i = 0; i < DC_COUNT(prefixes) && !list; i++)
-        list = after(word, prefixes[i]);
+        list = after(*word, prefixes[i]);
     return list;
 }
 
@@ -77,7 +81,7 @@ static bool load_tool(const char *checker, char **words)
     if (old_list && *old_list && strcmp(old_list, theirs))
         dc_say(NEW_LIST " and " OLD_LIST " differ; using the first");
     for (char **word = words + 1; *word; word++) {
-        const char *list = tools_in(*word);
+        const char *list = tools_in(words, word);
         if (list) {
             theirs = list;
             replace_from(word, list, put_first(checker, list));
