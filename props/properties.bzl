@@ -9,6 +9,8 @@ PROPERTIES = {
     "devid_fields": "//props/devid:properties",
     "devid_releases": "//props/devid:properties",
     "release_parse": "//props/devid:properties",
+    "report_sharing": "//props/report:properties",
+    "report_stored_run": "//props/report:properties",
     "setting_parse": "//props/setting:properties",
     "text_logs_and_labels": "//props/ids:properties",
     "sample_decisions": "//props/sample:properties",

@@ -1,5 +1,6 @@
 #include "src/report/read.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@
 #define FILE_MAX ((size_t)64 << 20)
 #define LINE_MAX_BYTES ((size_t)1 << 20)
 #define DAMAGED_LINES_MAX 100 /* before the rest of a file is given up */
+#define TOTALS_KEYS 9 /* after "record"; a line with more or fewer is simply parsed */
 #define REMEMBERED_LINES 4096
 #define REMEMBERED_LENGTH 4096
 
@@ -69,16 +71,22 @@ static json_t *parse(const reader *from, line text)
     return record;
 }
 
+static bool is_sign(char c)
+{
+    return c == '"' || c == ':' || c == ',' || c == '[' || c == ']' || c == '_';
+}
+
 /* Damage that ran on into the next line could hide a finding, so the line must be whole. */
 static bool is_plainly_totals(line text)
 {
     static const char prefix[] = "{\"record\":\"totals\",";
     if (strncmp(text.start, prefix, sizeof prefix - 1))
         return false;
-    size_t at = sizeof prefix - 1;
-    while (text.start[at] > ' ' && text.start[at] < '{')
-        at++;
-    return at + 1 == text.length && text.start[at] == '}';
+    size_t keys = 0;
+    const char *at = text.start + sizeof prefix - 1;
+    for (; islower((unsigned char)*at) || isdigit((unsigned char)*at) || is_sign(*at); at++)
+        keys += *at == ':';
+    return keys == TOTALS_KEYS && *at == '}' && at + 1 == text.start + text.length;
 }
 
 static bool is_blank(line text)

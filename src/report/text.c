@@ -57,7 +57,8 @@ static row *add_row(table *rows, const dc_job_gpu *gpu, unsigned marks)
 static void add_process_row(table *rows, const dc_job_process *process, const dc_seen_gpu *seen)
 {
     unsigned own = process->marks & (DC_MARK_INCOMPLETE | DC_MARK_MISPLACED);
-    row *added = add_row(rows, seen ? &seen->gpu : NULL, own | (seen ? seen->marks : 0));
+    bool is_stray = seen && !seen->is_used;
+    row *added = add_row(rows, seen ? &seen->gpu : NULL, (is_stray ? 0 : own) | (seen ? seen->marks : 0));
     if (!added)
         return;
     added->cells[RANK] = process->rank == DC_NONE ? number_cell("pid ", process->pid)
@@ -66,7 +67,7 @@ static void add_process_row(table *rows, const dc_job_process *process, const dc
     added->cells[CPUS] = dc_shown(process->cpus ? process->cpus : "-");
     int64_t stated = process->used.count == 1 ? process->used.items[0] : DC_NONE;
     added->cells[DEVICE] = number_cell("", seen ? seen - process->gpus.items : stated);
-    if (!seen || seen->is_used)
+    if (!is_stray)
         added->cells[KERNELS] = dc_shown(dc_grouped(process->totals.kernels).text);
 }
 

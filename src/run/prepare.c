@@ -190,7 +190,8 @@ static void export_by_slurm(char **words)
     for (size_t i = 0; i < DC_COUNT(variables); i++)
         if (slurm_holds_back(getenv(variables[i])))
             set_and_free(variables[i], slurm_list(getenv(variables[i])));
-    for (char **word = words + 1; *word; word++) {
+    /* The options end at the first program, which may have an --export of its own. */
+    for (char **word = words + 1; *word && !dc_is_program(*word); word++) {
         bool follows = !strcmp(word[-1], "--export");
         const char *choice = follows ? *word : after(*word, "--export=");
         if (slurm_holds_back(choice))
@@ -203,8 +204,7 @@ static bool is_named(const char *word, const char *name)
     return after(basename(word), name) != NULL;
 }
 
-/* Hydra, PALS, Flux and jsrun send everything by default. Only a launcher's words are changed: a
- * program may have an --export of its own. */
+/* Hydra, PALS, Flux and jsrun send everything by default. */
 void dc_prepare_launchers(char **words)
 {
     export_by_open_mpi(words);

@@ -13,7 +13,7 @@
 /* Constants lie near the front of a program, and gigabytes of debugging data behind them. */
 #define SEARCHED_BYTES ((size_t)512 << 20)
 
-static bool is_program(const char *path)
+static bool is_executable(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
@@ -26,11 +26,19 @@ static int open_program(const char *word)
         char path[PATH_MAX];
         size_t length = strcspn(rest, ":");
         snprintf(path, sizeof path, "%.*s/%s", (int)length, rest, word);
-        if (is_program(path))
+        if (is_executable(path))
             return open(path, O_RDONLY | O_CLOEXEC);
         rest += length + (rest[length] == ':');
     }
-    return is_program(word) ? open(word, O_RDONLY | O_CLOEXEC) : -1;
+    return is_executable(word) ? open(word, O_RDONLY | O_CLOEXEC) : -1;
+}
+
+bool dc_is_program(const char *word)
+{
+    int file = open_program(word);
+    if (file >= 0)
+        close(file);
+    return file >= 0;
 }
 
 /* Whether `word` names a compiled program that holds one of `marks`, which end with NULL. */

@@ -5,6 +5,9 @@
 
 #include <stdbool.h>
 
+/* Whether a word names a program, here or on PATH. */
+bool dc_is_program(const char *word);
+
 /* Whether one of them is linked with Kokkos 3.7 or later. */
 bool dc_program_has_new_kokkos(char *const *words);
 
