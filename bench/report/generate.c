@@ -30,8 +30,9 @@ static uint32_t scramble(uint32_t number)
 
 static rank plan(unsigned node, unsigned local_rank, unsigned nodes)
 {
-    rank planned = {node, local_rank, nodes, nearest_gpu[local_rank], false,
-                    20000 + scramble(node * PER_NODE + local_rank) % 10000};
+    rank planned = {node,  local_rank,
+                    nodes, nearest_gpu[local_rank],
+                    false, 20000 + scramble(node * PER_NODE + local_rank) % 10000};
     if (scramble(node) % 256 == 0 || node == 2)
         planned.gpu = nearest_gpu[local_rank < 4 ? local_rank / 2 * 2 : local_rank];
     else if (node % 1024 >= 640 && node % 1024 < 704) /* half a cabinet that goes by index */

@@ -63,9 +63,9 @@ static unsigned earlier_in_its_place(const process *all, size_t count, const pro
 static bool model_shares(const process *all, size_t count, const process *p)
 {
     for (const process *q = all; q < all + count; q++) {
-        bool same_gpu = q != p && q->node == p->node &&
-                        (q->first_visible + q->ordinal) % GPUS ==
-                            (p->first_visible + p->ordinal) % GPUS;
+        bool same_gpu =
+            q != p && q->node == p->node &&
+            (q->first_visible + q->ordinal) % GPUS == (p->first_visible + p->ordinal) % GPUS;
         bool together = p->launch && p->launch == q->launch &&
                         earlier_in_its_place(all, count, p) == earlier_in_its_place(all, count, q);
         if (same_gpu && (together || (p->start < q->end && q->start < p->end)))

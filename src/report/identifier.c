@@ -62,8 +62,9 @@ static void report(const dc_stored_job *job, const dc_merged *entry, dc_verdict 
         if (*words.lines[i])
             dc_finding_explain(added, dc_json_text(words.lines[i]));
     if (!others && entry->processes.count > 1 && dc_rules[entry->rule].severity == DC_WARNING)
-        dc_finding_explain(added, dc_json_format("(as on %s; each has its own device)",
-                                                 dc_who(job, &(dc_numbers){entry->processes.items, 1}).text));
+        dc_finding_explain(
+            added, dc_json_format("(as on %s; each has its own device)",
+                                  dc_who(job, &(dc_numbers){entry->processes.items, 1}).text));
     for (size_t i = 0; i < DC_COUNT(copied); i++) {
         json_t *value = others ? NULL : json_object_get(entry->record, copied[i]);
         json_object_set(added, copied[i], value ? value : json_null());

@@ -14,6 +14,7 @@
 #include "src/text/terminal.h"
 
 /* A growing array, and ways to lengthen and to walk one. A new item is zeroed. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name can have none */
 #define DC_LIST(type)                                                                              \
     struct {                                                                                       \
         type *items;                                                                               \
@@ -25,6 +26,7 @@
 #define DC_EACH(item, list)                                                                        \
     for (__typeof__(&*(list).items) item = (list).items;                                           \
          item && item < (list).items + (list).count; (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define DC_SORT(list, compare)                                                                     \
     ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
 #define DC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

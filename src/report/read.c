@@ -15,7 +15,7 @@
 #define FILE_MAX ((size_t)64 << 20)
 #define LINE_MAX_BYTES ((size_t)1 << 20)
 #define DAMAGED_LINES_MAX 100 /* before the rest of a file is given up */
-#define TOTALS_KEYS 9 /* after "record"; a line with more or fewer is simply parsed */
+#define TOTALS_KEYS 9         /* after "record"; a line with more or fewer is simply parsed */
 #define REMEMBERED_LINES 4096
 #define REMEMBERED_LENGTH 4096
 

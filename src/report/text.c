@@ -58,7 +58,8 @@ static void add_process_row(table *rows, const dc_job_process *process, const dc
 {
     unsigned own = process->marks & (DC_MARK_INCOMPLETE | DC_MARK_MISPLACED);
     bool is_stray = seen && !seen->is_used;
-    row *added = add_row(rows, seen ? &seen->gpu : NULL, (is_stray ? 0 : own) | (seen ? seen->marks : 0));
+    row *added =
+        add_row(rows, seen ? &seen->gpu : NULL, (is_stray ? 0 : own) | (seen ? seen->marks : 0));
     if (!added)
         return;
     added->cells[RANK] = process->rank == DC_NONE ? number_cell("pid ", process->pid)

@@ -187,9 +187,11 @@ static char *slurm_list(const char *choice)
 static void export_by_slurm(char **words)
 {
     static const char *const variables[] = {"SLURM_EXPORT_ENV", "SRUN_EXPORT_ENV"};
-    for (size_t i = 0; i < DC_COUNT(variables); i++)
-        if (slurm_holds_back(getenv(variables[i])))
-            set_and_free(variables[i], slurm_list(getenv(variables[i])));
+    for (size_t i = 0; i < DC_COUNT(variables); i++) {
+        const char *choice = getenv(variables[i]);
+        if (slurm_holds_back(choice))
+            set_and_free(variables[i], slurm_list(choice));
+    }
     /* The options end at the first program, which may have an --export of its own. */
     for (char **word = words + 1; *word && !dc_is_program(*word); word++) {
         bool follows = !strcmp(word[-1], "--export");
