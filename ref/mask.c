@@ -196,6 +196,18 @@ static void apply(runtime reader, const char *setting, const dc_node_gpus *node,
         visible->count = 0;
 }
 
+/* What else stands between the masks and the program. */
+static void note_other_filters(const dc_process *process, dc_vendor vendor, dc_reasons *reasons)
+{
+    const char *mps = dc_process_find(process, "CUDA_MPS_PIPE_DIRECTORY");
+    const char *selector = dc_process_find(process, "ONEAPI_DEVICE_SELECTOR");
+    if (vendor == DC_VENDOR_CUDA && mps)
+        dc_reason_add(reasons, DC_WHY_MPS, mps, 0);
+    if (vendor == DC_VENDOR_LEVEL_ZERO && selector &&
+        strcmp(dc_process_value(selector), "level_zero:gpu"))
+        dc_reason_add(reasons, DC_WHY_UNVERIFIED, selector, 0);
+}
+
 void dc_mask_apply(const dc_process *process, const dc_node_gpus *node, dc_visible *out)
 {
     out->reasons = (dc_reasons){0};
@@ -216,9 +228,7 @@ void dc_mask_apply(const dc_process *process, const dc_node_gpus *node, dc_visib
         if (other && other != lower && other != upper)
             dc_reason_add(&out->reasons, DC_WHY_OTHER_MASK, other, 0);
     }
-    const char *mps = dc_process_find(process, "CUDA_MPS_PIPE_DIRECTORY");
-    if (mps && node->vendor == DC_VENDOR_CUDA)
-        dc_reason_add(&out->reasons, DC_WHY_MPS, mps, 0);
+    note_other_filters(process, node->vendor, &out->reasons);
     apply((runtime)node->vendor, lower, node, out);
     apply(HIP, upper, node, out);
 }

@@ -141,12 +141,14 @@ Test(masks, hip_stacks_on_rocr)
         {HIP "=1,1,0", "1 0", "repeat:" HIP ":1 mask:" HIP ":2"}, {HIP "=1,02", "1", NULL},
         {HIP "='1, 2'", "1", NULL}, {HIP "=1,,2", "1", NULL}, {HIP "=1,4294967298", "1", NULL},
         {HIP "=GPU-aa", "1", NULL}, {ROCR "=1,2 " HIP "=GPU-b", "", NULL},
-        {"CUDA_MPS_PIPE_DIRECTORY=/p", "0 1 2 3", ""});
+        {"CUDA_MPS_PIPE_DIRECTORY=/p ONEAPI_DEVICE_SELECTOR=*:1", "0 1 2 3", ""});
 }
 
 Test(masks, level_zero_is_told_only_where_verified)
 {
     EXPECT_ALL(DC_VENDOR_LEVEL_ZERO, 4, NULL, {ZE "=0,1,3", "0 1 3", "mask:" ZE ":3"},
+               {"ONEAPI_DEVICE_SELECTOR=level_zero:gpu", "0 1 2 3", ""},
+               {"ONEAPI_DEVICE_SELECTOR=*:1", "0 1 2 3", "unverified:ONEAPI_DEVICE_SELECTOR"},
                {ZE "=2.1", "2.1", "mask:" ZE ":1"}, {ZE "=2.10", "2.10", "mask:" ZE ":1"},
                {ZE "=0,2,1", "0 2 1", "unverified:" ZE ":2 mask:" ZE ":3"},
                {ZE "=1,1,2", "1 2", "unverified:" ZE ":1 repeat:" ZE ":1 mask:" ZE ":2"},

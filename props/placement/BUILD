@@ -1,3 +1,4 @@
+load("//bazel:cc.bzl", "dc_test")
 load("//bazel:property.bzl", "dc_properties")
 
 dc_properties(
@@ -8,6 +9,15 @@ dc_properties(
         "//src/placement",
         "//src/placement:environment",
         "@devcheck_hwloc",
+    ],
+)
+
+dc_test(
+    name = "judge_test",
+    srcs = ["judge_test.c"],
+    deps = [
+        "//props/assign:launch",
+        "//src/placement",
     ],
 )
 

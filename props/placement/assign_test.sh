@@ -95,7 +95,7 @@ test_a_line_that_cannot_be_read_is_named() {
     local line
     # shellcheck disable=SC2016 # the file is to hold them unexpanded
     for line in 'KOKKOS_DEVICE_ID 1' 'export KOKKOS_DEVICE_ID=$RANK' 'KOKKOS_DEVICE_ID=$(touch ran)' \
-        'KOKKOS_DEVICE_ID="1' 'export A="' 'export KOKKOS_DEVICE_ID = 1' '> KOKKOS_DEVICE_ID=1'; do
+        'KOKKOS_DEVICE_ID="1' 'export A="' 'f () {' 'export KOKKOS_DEVICE_ID = 1' '> KOKKOS_DEVICE_ID=1'; do
         printf '%s\n' 'declare -x A="two' 'lines"' "$line" B=1 >job.env
         expect_refusal 'job.env, line 3' --gpus 4 --env-file job.env
     done

@@ -25,6 +25,8 @@ test_nearest_finds_the_drivers_gpus_by_pci_address() {
     export HWLOC_XMLFILE=node.xml DEVCHECK_SIM_PCI=0001:02:00.0,0000:02:00.0
     expect_assign 0 1,0 '' --ranks 2 --policy nearest
     expect_bound "$mask=0" SLURM_LOCALID=1 --policy nearest --cpus 0:2
+    expect_bound "$mask=1" SLURM_LOCALID=1 DEVCHECK_SIM_PCI=0007:02:00.0,0008:02:00.0 --policy nearest
+    expect_text stderr 'equally near'
 }
 
 test_nearest_goes_by_the_ranks_own_cpus() {

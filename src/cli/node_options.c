@@ -93,6 +93,9 @@ const dc_node *dc_open_node(const dc_node_choice *choice, dc_policy policy, bool
                               : !dc_node_from_machine(choice->vendor, with_topology, &node))
         exit(DC_EXIT_USAGE);
     check_cpus(choice, &node);
+    const dc_cpus *beside = &node.gpus[0].around.beside;
+    if (policy == DC_POLICY_NEAREST && dc_cpus_common(beside, beside) == 0)
+        dc_say("hwloc does not say where the GPUs are, so they all count as equally near");
     return &node;
 }
 

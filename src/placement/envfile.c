@@ -12,7 +12,7 @@
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 static const char not_assignment[] = "this is not NAME=VALUE";
-static const char unclosed[] = "a quote is never closed";
+static const char unclosed[] = "a quote or brace is never closed";
 static const char too_many[] = "there are too many variables that bear on placement";
 static const char needs_shell[] =
     "only a shell can work this value out; save the result with `env >FILE`";
@@ -212,22 +212,28 @@ static const char *take_plain(parser *p, const char *end)
     return trouble;
 }
 
-/* `env` prints "BASH_FUNC_f%%=() { ..." and `set` prints "f ()"; both end with a line "}". */
-static bool skip_function(parser *p, const char *end)
+/* `env` prints "BASH_FUNC_f%%=() { ..." and `set` prints "f ()". */
+static bool is_function(const char *line)
 {
-    const char *after = p->next + strcspn(p->next, "= \n");
-    if (strncmp(after, "=() {", strlen("=() {")) && strncmp(after, " ()", strlen(" ()")))
-        return false;
+    const char *after = line + strcspn(line, "= \n");
+    return !strncmp(after, "=() {", strlen("=() {")) || !strncmp(after, " ()", strlen(" ()"));
+}
+
+static const char *skip_function(parser *p, const char *end)
+{
     const char *closing = end[-1] == '}' ? end - 1 : strstr(end, "\n}");
-    if (closing)
-        p->next = closing + 1;
-    return closing;
+    if (!closing)
+        return unclosed;
+    p->next = closing + 1;
+    return NULL;
 }
 
 static const char *take_line(parser *p, const char *end)
 {
-    if (at_end(p) || skip_function(p, end))
+    if (at_end(p))
         return NULL;
+    if (is_function(p->next))
+        return skip_function(p, end);
     if (take_keyword(p, "setenv"))
         return take_setenv(p);
     if (take_keyword(p, "unset") || take_keyword(p, "unsetenv"))
