@@ -2,6 +2,7 @@
  * and need no help. A bad ordinal goes on to the runtime as one that it lacks too, so that the
  * error, and the thread's last error, are its own. */
 #include <limits.h>
+#include <stddef.h>
 #include <strings.h>
 
 #include "src/virtual/devices.h"
@@ -66,17 +67,30 @@ cudaError_t cudaDeviceReset(void)
     return result ? (cudaError_t)result : enter_extra_device(device);
 }
 
-/* The name and the UUID come first in every version of the structure; the rest moves. */
+/* The name and the UUID come first in every version of the structure. The PCI bus, slot and domain
+ * follow each other at an offset that moves, and the program's CUDA need not be that of this build.
+ */
+static int *pci_fields(struct cudaDeviceProp *prop)
+{
+    int major = dc_real_runtime_major();
+    size_t offset = major == CUDART_VERSION / 1000 ? offsetof(struct cudaDeviceProp, pciBusID)
+                    : major == 12                  ? 584
+                    : major == 13                  ? 568
+                                                   : 0;
+    return offset ? (int *)((char *)prop + offset) : NULL;
+}
+
 static cudaError_t describe(cudaError_t error, struct cudaDeviceProp *prop, int device)
 {
     if (error || !dc_device_exists(device))
         return error;
     dc_device_rename(prop->name, sizeof prop->name);
     dc_node_uuid(device, prop->uuid.bytes);
-    if (dc_real_runtime_major() == CUDART_VERSION / 1000) {
-        dc_device_attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, &prop->pciDomainID);
-        dc_device_attribute(device, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, &prop->pciBusID);
-        dc_device_attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, &prop->pciDeviceID);
+    int *pci = pci_fields(prop);
+    if (pci) {
+        dc_device_attribute(device, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, &pci[0]);
+        dc_device_attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, &pci[1]);
+        dc_device_attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, &pci[2]);
     }
     return cudaSuccess;
 }
