@@ -99,11 +99,16 @@ stand_in(
 
 stand_in(
     name = "hip/" + AMDHIP,
-    srcs = ["hip_runtime.c"],
+    srcs = [
+        "gpu.h",
+        "hip_runtime.c",
+    ],
+    local_defines = ["SIM_HIP"],
     target_compatible_with = HIP_REQUIRED,
     versions = ["hip_%d.%d" % (major, minor) for major in range(4, 8) for minor in range(8)],
     deps = [
         ":model",
+        "//ref",
         "@devcheck_rocm//:headers",
     ],
 )

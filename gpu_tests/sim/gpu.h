@@ -8,6 +8,16 @@
 #include <hip/hip_runtime_api.h>
 #define GPU(name) hip##name
 #define GPU_TYPE DC_TYPE_HIP
+#if HIP_VERSION_MAJOR < 7 /* The stand-in has this call of ROCm 7 whatever the headers. */
+typedef struct {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    hipStream_t stream;
+    void *attrs;
+    unsigned numAttrs;
+} hipLaunchConfig_t;
+hipError_t hipLaunchKernelExC(const hipLaunchConfig_t *config, const void *stub, void **arguments);
+#endif
 #else
 #include <cuda_runtime_api.h>
 #define GPU(name) cuda##name

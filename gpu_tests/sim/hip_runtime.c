@@ -1,11 +1,11 @@
 /* The stand-in libamdhip64. HIP has no contexts to speak of: each thread has a current device. */
-#include <hip/hip_runtime_api.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "gpu_tests/sim/device.h"
 #include "gpu_tests/sim/fault.h"
+#include "gpu_tests/sim/gpu.h"
 #include "gpu_tests/sim/launch_syntax.h"
 #include "gpu_tests/sim/node.h"
 
@@ -217,6 +217,12 @@ static int launch(sim_stream *stream, const void *stub, dim3 grid, dim3 block, s
 STREAM_CALLS(, find)
 STREAM_CALLS(_spt, find_per_thread)
 /* clang-format on */
+
+hipError_t hipLaunchKernelExC(const hipLaunchConfig_t *config, const void *stub, void **arguments)
+{
+    TRY(launch(find(config->stream), stub, config->gridDim, config->blockDim,
+               config->dynamicSmemBytes, arguments));
+}
 
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
 {

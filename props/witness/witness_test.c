@@ -261,6 +261,15 @@ Test(witness, reads_stream_zero_as_the_threads_own_in_per_thread_calls)
     cr_assert_neq(SEEN(DC_WORK_STREAM_WAIT, 3), own);
 }
 
+Test(witness, takes_the_stream_from_a_launch_configuration)
+{
+    hipLaunchConfig_t config = {.gridDim = {1, 1, 1}, .blockDim = {1, 1, 1}};
+    start_on(6);
+    MUST(hipStreamCreate(&config.stream) || hipSetDevice(1));
+    MUST(hipLaunchKernelExC(&config, "nothing", NULL));
+    SEEN(DC_WORK_LAUNCH, 6);
+}
+
 static int (*open_plugin(void))(void)
 {
     void *plugin = dlopen("props/witness/libplugin.so", RTLD_NOW | RTLD_LOCAL);

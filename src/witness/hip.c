@@ -135,6 +135,15 @@ static void saw(dc_work_kind kind, hipStream_t stream)
 WATCHED_CALLS(WRAP_WORK)
 CAPTURE_CALLS(WRAP_CAPTURE)
 
+/* How hipLaunchConfig_t begins. It came with ROCm 7, and the headers may be older. */
+typedef struct {
+    dim3 grid, block;
+    size_t shared;
+    hipStream_t stream;
+} launch_config;
+WRAP(hipLaunchKernelExC, (const launch_config *config, const void *f, void **args),
+     (config, f, args), saw(DC_WORK_LAUNCH, config->stream))
+
 static __typeof__(hipStreamDestroy) *real_hipStreamDestroy;
 static hipError_t watch_hipStreamDestroy(hipStream_t stream)
 {
@@ -147,7 +156,8 @@ static hipError_t watch_hipStreamDestroy(hipStream_t stream)
 }
 
 #define HOOK(name, ...) {#name, (void *)watch_##name, (void **)&real_##name},
-static const dc_hook hooks[] = {WATCHED_CALLS(HOOK) CAPTURE_CALLS(HOOK) HOOK(hipStreamDestroy, )};
+#define OTHER_CALLS(X) X(hipLaunchKernelExC, ) X(hipStreamDestroy, )
+static const dc_hook hooks[] = {WATCHED_CALLS(HOOK) CAPTURE_CALLS(HOOK) OTHER_CALLS(HOOK)};
 #define HOOK_COUNT (sizeof hooks / sizeof *hooks)
 
 static void cover_new_libraries(void)
