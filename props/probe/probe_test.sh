@@ -65,8 +65,9 @@ test_thread_words_follow_the_cpus_and_the_settings() {
     export KOKKOS_NUM_THREADS=5
     expect_answer 5 num_threads
     expect_answer 3 num_threads --kokkos-num-threads=4 --kokkos-num-threads=3
-    expect_answer 6 max_threads --kokkos-num-threads=4
+    expect_answer 4 max_threads --kokkos-num-threads=4
     expect_status 2 "$devcheck" probe num_threads --kokkos-num-threads=0
+    unset KOKKOS_NUM_THREADS
     OMP_NUM_THREADS=many expect_status 2 "$devcheck" probe max_threads
     expect_text stderr "OMP_NUM_THREADS must be a whole number"
 }

@@ -23,8 +23,8 @@ static dc_exit read_threads(const char *name, const char *text, int32_t *answer)
     return DC_EXIT_CLEAN;
 }
 
-/* As omp_get_max_threads(): OMP_NUM_THREADS lists a count for each level of nesting. */
-static dc_exit max_threads(const dc_process *process, int32_t *answer)
+/* OpenMP's own choice. OMP_NUM_THREADS lists a count for each level of nesting. */
+static dc_exit default_threads(const dc_process *process, int32_t *answer)
 {
     const char *setting = dc_process_value(dc_process_find(process, "OMP_NUM_THREADS"));
     if (setting && *setting) {
@@ -48,7 +48,7 @@ static dc_exit num_threads(const dc_process *process, int32_t *answer)
             value = (*argument)[strlen(flag)] == '=' ? dc_process_value(*argument) : "";
         }
     }
-    return value ? read_threads(name, value, answer) : max_threads(process, answer);
+    return value ? read_threads(name, value, answer) : default_threads(process, answer);
 }
 
 static dc_exit ask_of_devices(dc_query query, dc_release release, const dc_process *process,
@@ -78,9 +78,8 @@ static dc_exit ask_of_devices(dc_query query, dc_release release, const dc_proce
 dc_exit dc_query_answer(dc_query query, dc_release release, const dc_process *process,
                         int32_t *answer)
 {
-    if (query == DC_QUERY_NUM_THREADS)
+    /* Kokkos hands its count to omp_set_num_threads(), so once it has started the two agree. */
+    if (query == DC_QUERY_NUM_THREADS || query == DC_QUERY_MAX_THREADS)
         return num_threads(process, answer);
-    if (query == DC_QUERY_MAX_THREADS)
-        return max_threads(process, answer);
     return ask_of_devices(query, release, process, answer);
 }
