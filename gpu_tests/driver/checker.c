@@ -1,9 +1,10 @@
 /* The scenarios under `devcheck run`, as a user would run them. */
 #include <errno.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "gpu_tests/driver/checks.h"
 #include "src/cli/command.h"
@@ -14,23 +15,29 @@ typedef struct {
     json_t *report; /* NULL if there is none */
 } checked_run;
 
-static void make_temporary_file(char path[PATH_MAX])
+static void make_temporary_directory(char path[PATH_MAX])
 {
-    const char *directory = getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/gpu_tests.XXXXXX", directory && *directory ? directory : "/tmp");
-    int descriptor = mkstemp(path);
-    if (descriptor < 0)
+    const char *parent = getenv("TMPDIR");
+    snprintf(path, PATH_MAX, "%s/gpu_tests.XXXXXX", parent && *parent ? parent : "/tmp");
+    if (!mkdtemp(path))
         dc_refuse("cannot create '%s': %s", dc_shown(path).text, strerror(errno));
-    close(descriptor);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
 }
 
 static checked_run run_checked(const setup *node, scenario played, const dc_leniency *leniency)
 {
-    char path[PATH_MAX], virtual_gpus[32];
-    make_temporary_file(path);
+    char directory[PATH_MAX], out[PATH_MAX + 16], report[PATH_MAX + 16], virtual_gpus[32];
+    make_temporary_directory(directory);
+    snprintf(out, sizeof out, "%s/run", directory);
+    snprintf(report, sizeof report, "%s/report.json", directory);
     snprintf(virtual_gpus, sizeof virtual_gpus, "--virtual-gpus=%d", node->virtual_gpus);
     command line = {0};
-    command_add(&line, LIST(node->devcheck, "run", "--strict", "--json", path));
+    command_add(&line, LIST(node->devcheck, "run", "--strict", "--out", out, "--json", report));
     if (node->virtual_gpus)
         command_add(&line, LIST(virtual_gpus));
     if (played.defect == DC_RULE_DEFAULT_INSTANCE)
@@ -42,8 +49,8 @@ static checked_run run_checked(const setup *node, scenario played, const dc_leni
     command_add_scenario(&line, played);
 
     checked_run run = {.process = child_run(NULL, line.words)};
-    run.report = json_load_file(path, 0, NULL);
-    unlink(path);
+    run.report = json_load_file(report, 0, NULL);
+    nftw(directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     return run;
 }
 
@@ -65,29 +72,30 @@ static bool lists_rule(const json_t *report, const char *list, dc_rule rule)
     return false;
 }
 
-void check_clean(const setup *node, scenario played)
+void check_clean(const setup *node, scenario played, json_int_t launches)
 {
     checked_run run = run_checked(node, played, &node->leniency);
-    bool passed = run.process.status == DC_EXIT_CLEAN && number_at(run.report, "events") > 0;
+    json_int_t witnessed = number_at(run.report, "launches");
+    bool passed = run.process.status == DC_EXIT_CLEAN && launches > 0 && witnessed >= launches;
     for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
         if (dc_rule_needs_witness(rule) && lists_rule(run.report, "unchecked", rule))
             passed = false;
-    finish(&run, tally(passed, "the checker has a witness and finds nothing in %lld events",
-                       number_at(run.report, "events")));
+    finish(&run, tally(passed, "the checker sees %lld launches of %lld, and finds nothing",
+                       witnessed, launches));
 }
 
 void check_defects(const setup *node, const char *program, int count)
 {
-    char last_device[32];
-    snprintf(last_device, sizeof last_device, "--kokkos-device-id=%d", count - 1);
+    /* Not device 127, where a spilt instance carries on into the type. */
+    char device[32];
+    snprintf(device, sizeof device, "--kokkos-device-id=%d", MIN(count - 1, 126));
     for (dc_rule rule = 0; rule < DC_FIRST_PLACEMENT_RULE; rule++) {
         if (count == 1 &&
             (rule == DC_RULE_FENCE_WITHOUT_DEVICE || rule == DC_RULE_KERNEL_WITHOUT_DEVICE)) {
             tally_not_run("%s cannot show on device 0; add --virtual-gpus 2", dc_rules[rule].id);
             continue;
         }
-        checked_run run =
-            run_checked(node, (scenario){program, last_device, rule}, &(dc_leniency){0});
+        checked_run run = run_checked(node, (scenario){program, device, rule}, &(dc_leniency){0});
         bool caught =
             run.process.status == DC_EXIT_FOUND && lists_rule(run.report, "findings", rule);
         finish(&run, tally(caught, "the checker catches a planted %s", dc_rules[rule].id));

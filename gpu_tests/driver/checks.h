@@ -28,11 +28,12 @@ typedef struct {
 void command_add(command *line, const char *const *words);
 void command_add_scenario(command *line, scenario played);
 
-/* Without the checker: each lane's ids, against the witness, against the owner of its memory. */
-void check_lanes(const setup *node, scenario played);
+/* Without the checker: each lane's ids, against the witness, against the owner of its memory.
+ * Returns how many launches the lanes had. */
+json_int_t check_lanes(const setup *node, scenario played);
 
-/* Under `devcheck run --strict`: no finding, and no rule left unchecked for want of a witness. */
-void check_clean(const setup *node, scenario played);
+/* Under `devcheck run --strict`: no finding, and at least that many launches witnessed. */
+void check_clean(const setup *node, scenario played, json_int_t launches);
 
 /* Plants each defect on the last of `count` devices, and requires the checker to name it. */
 void check_defects(const setup *node, const char *program, int count);

@@ -151,7 +151,17 @@ static size_t tally_lanes(const observation *seen)
     return total;
 }
 
-void check_lanes(const setup *node, scenario played)
+static json_int_t count_launches(const json_t *records)
+{
+    json_int_t launches = 0;
+    size_t i;
+    json_t *record;
+    json_array_foreach (records, i, record)
+        launches += record_is(record, "work") && number_at(record, "kind") == DC_WORK_LAUNCH;
+    return launches;
+}
+
+json_int_t check_lanes(const setup *node, scenario played)
 {
     command line = {0};
     command_add_scenario(&line, played);
@@ -169,5 +179,7 @@ void check_lanes(const setup *node, scenario played)
     if (!tally(lanes > 0, "the scenario runs to its end before a witness (%s), as Kokkos %s",
                text_at(seen.witness, "name"), version))
         tally_explain(&ran);
+    json_int_t launches = count_launches(ran.records);
     child_free(&ran);
+    return launches;
 }

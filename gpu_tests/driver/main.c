@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "gpu_tests/driver/checks.h"
@@ -12,6 +13,8 @@
 #include "src/text/escape.h"
 #include "src/virtual/launch.h"
 #include "src/virtual/virtual.h"
+
+#define OBSERVER "libobserver.so"
 
 typedef struct {
     setup node;
@@ -73,14 +76,24 @@ static const struct argp parser = {
            "with what the GPU did.\vExample:\n  gpu_tests --virtual-gpus 4\n\n"
            "Exit status: 0 passed; 1 a check failed; 2 bad usage; 3 there is no GPU."};
 
-/* The real path of a file in the installation, or NULL. */
+static char *find_beside(const char *program, const char *from_here)
+{
+    char directory[PATH_MAX], path[2 * PATH_MAX];
+    snprintf(directory, sizeof directory, "%s", program ? program : "");
+    snprintf(path, sizeof path, "%s/%s", dirname(directory), from_here);
+    return realpath(path, NULL);
+}
+
+/* The real path of a file in the installation, or NULL. Bazel's tree of links comes first, because
+ * the directory behind it still holds the scenarios of earlier builds. */
 static char *find_file(const char *from_here)
 {
-    char program[PATH_MAX], path[2 * PATH_MAX];
-    if (!realpath("/proc/self/exe", program))
-        return NULL;
-    snprintf(path, sizeof path, "%s/%s", dirname(program), from_here);
-    return realpath(path, NULL);
+    const char *as_started = (const char *)getauxval(AT_EXECFN);
+    char *real = realpath("/proc/self/exe", NULL), *sibling = find_beside(as_started, OBSERVER);
+    char *found = find_beside(sibling ? as_started : real, from_here);
+    free(sibling);
+    free(real);
+    return found;
 }
 
 static char *need_file(const char *from_here)
@@ -91,27 +104,28 @@ static char *need_file(const char *from_here)
     return path;
 }
 
-static bool is_mask(const char *name)
+/* The checks choose their own tools, options and devices. The vendors' masks stay, since they say
+ * which GPUs are ours. */
+static bool is_in_the_way(const char *entry, const char *name)
 {
+    static const char *const starts[] = {"KOKKOS_", "DEVCHECK_OUT", "DEVCHECK_REPAIR",
+                                         "DEVCHECK_FORBID_", DC_VIRTUAL_VARIABLE};
+    for (size_t i = 0; i < DC_COUNT(starts); i++)
+        if (!strncmp(name, starts[i], strlen(starts[i])))
+            return true;
     for (size_t i = 0; i < DC_MASK_COUNT; i++)
         if (!strcmp(name, dc_masks[i]))
-            return true;
-    return !strncmp(name, "CUDA_", 5);
+            return false;
+    return dc_process_judges_variable(entry) && strncmp(name, "CUDA_", strlen("CUDA_"));
 }
 
-/* The checks choose their own tools and devices. The vendors' masks stay, since they say which GPUs
- * are ours. */
 static void forget_settings(void)
 {
     for (char **entry = environ; *entry;) {
         char name[256];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(*entry, "="), *entry);
-        bool is_setting =
-            !strncmp(name, "KOKKOS_", 7) || (dc_process_judges_variable(*entry) && !is_mask(name));
-        if (is_setting && getenv(name) && unsetenv(name) == 0)
-            entry = environ;
-        else
-            entry++;
+        bool removed = is_in_the_way(*entry, name) && getenv(name) && unsetenv(name) == 0;
+        entry = removed ? environ : entry + 1;
     }
 }
 
@@ -136,9 +150,9 @@ static int introduce(const char *title, const char *program, const child *query)
         printf("\n%s%s: %d device%s%s\n", dc_styled(stdout, DC_BOLD), title, count,
                count == 1 ? "" : "s", dc_styled(stdout, DC_PLAIN));
     else if (!program)
-        printf("%s: not built, for want of its compiler\n", title);
+        printf("\n%s: not built, for want of its compiler\n", title);
     else
-        printf("%s: no device: %s\n", title,
+        printf("\n%s: no device: %s\n", title,
                dc_shown(runtime ? text_at(runtime, "error") : complaint).text);
     return count;
 }
@@ -146,6 +160,11 @@ static int introduce(const char *title, const char *program, const child *query)
 static child query(const char *program)
 {
     return program ? child_run(NULL, LIST(program, "--query")) : (child){0};
+}
+
+static void play(const setup *node, scenario played)
+{
+    check_clean(node, played, check_lanes(node, played));
 }
 
 /* Returns the number of devices. */
@@ -161,8 +180,7 @@ static int test_runtime(const options *chosen, const char *title, const char *fi
     } else if (count > 0 && chosen->overhead) {
         check_overhead(&chosen->node, program);
     } else if (count > 0) {
-        check_lanes(&chosen->node, (scenario){program, NULL, chosen->defect});
-        check_clean(&chosen->node, (scenario){program, NULL, chosen->defect});
+        play(&chosen->node, (scenario){program, NULL, chosen->defect});
         check_defects(&chosen->node, program, count);
         check_masks(&chosen->node, program);
     }
@@ -174,8 +192,7 @@ static int test_runtime(const options *chosen, const char *title, const char *fi
 static void play_kokkos(const setup *node, const char *program, const char *devices)
 {
     printf("\n  with %s\n", devices);
-    check_lanes(node, (scenario){program, devices, NO_DEFECT});
-    check_clean(node, (scenario){program, devices, NO_DEFECT});
+    play(node, (scenario){program, devices, NO_DEFECT});
 }
 
 static void test_kokkos(const options *chosen)
@@ -208,7 +225,7 @@ int main(int argc, char **argv)
     argp_err_exit_status = DC_EXIT_USAGE;
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
     chosen.node.devcheck = need_file("../../../bin/devcheck");
-    chosen.node.observer = need_file("libobserver.so");
+    chosen.node.observer = need_file(OBSERVER);
     if (!chosen.kokkos)
         chosen.kokkos = find_file("scenario_kokkos");
     forget_settings();

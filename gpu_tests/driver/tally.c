@@ -38,18 +38,19 @@ void tally_not_run(const char *format, ...)
 void tally_explain(const child *ended)
 {
     size_t count = json_array_size(ended->errors);
-    for (size_t i = 0; i < count && i < LINES_SHOWN; i++)
+    size_t first = count > LINES_SHOWN ? count - LINES_SHOWN : 0;
+    if (first > 0)
+        printf("          | after %zu other lines:\n", first);
+    for (size_t i = first; i < count; i++)
         printf("          | %s\n",
                dc_shown(json_string_value(json_array_get(ended->errors, i))).text);
-    if (count > LINES_SHOWN)
-        printf("          | and %zu more lines\n", count - LINES_SHOWN);
     printf("          | exit status %d\n", ended->status);
 }
 
 dc_exit tally_conclude(void)
 {
     if (passes + failures == 0) {
-        puts("gpu_tests: no GPU, so nothing was tested");
+        puts("\ngpu_tests: no GPU, so nothing was tested");
         return DC_EXIT_UNCHECKED;
     }
     printf("\ngpu_tests: %u passed, %u failed, %u not run\n", passes, failures, not_run);

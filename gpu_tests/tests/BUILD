@@ -13,7 +13,8 @@ sh_library(
 
 [sh_test(
     name = "simulated_%s_test" % name,
-    size = "medium",
+    size = "small",
+    timeout = "moderate",
     srcs = ["simulated_test.sh"],
     data = _INSTALLED + ["//gpu_tests/sim:" + name],
     env = {"VENDOR": name},
@@ -26,7 +27,8 @@ sh_library(
 
 sh_test(
     name = "virtual_test",
-    size = "medium",
+    size = "small",
+    timeout = "moderate",
     srcs = ["virtual_test.sh"],
     data = _INSTALLED + ["//gpu_tests/sim:cuda"],
     target_compatible_with = VENDORS["cuda"].required,
@@ -39,7 +41,8 @@ sh_test(
 # The real runtimes, with every GPU hidden.
 sh_test(
     name = "no_gpu_test",
-    size = "medium",
+    size = "small",
+    timeout = "moderate",
     srcs = ["no_gpu_test.sh"],
     data = _INSTALLED,
     deps = ["//props/harness"],
@@ -48,7 +51,8 @@ sh_test(
 # Needs a Python with pennylane-lightning-kokkos; see docs/gpu-tests.md.
 sh_test(
     name = "application_test",
-    size = "medium",
+    size = "small",
+    timeout = "moderate",
     srcs = ["application_test.sh"],
     data = ["//packaging:runtime"],
     env_inherit = ["PYTHON"],

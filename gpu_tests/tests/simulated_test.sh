@@ -18,6 +18,7 @@ test_passes_on_eight_devices() {
     grep -Eq "ok +second thread +0x${type}0e0028 +0x${type}0e0028 +7 " stdout || fail 'no last lane'
     expect_equal "$(grep -c 'ok .*catches a planted' stdout)" 9
     expect_text stdout '=7,0: devices 2 (reference 2, probe 2), current 0 (probe 0)'
+    expect_text stdout 'sees 120 launches of 120'
     expect_text stdout 'gpu_tests: 55 passed, 0 failed, 1 not run'
 }
 
@@ -28,10 +29,11 @@ test_one_device_leaves_two_defects_unseen() {
     expect_text stdout 'gpu_tests: 18 passed, 0 failed, 3 not run'
 }
 
-test_keeps_to_the_mask_and_ignores_other_settings() {
+test_keeps_to_the_mask_ignores_other_settings_and_leaves_nothing() {
     install_on "$VENDOR" 4
     CUDA_VISIBLE_DEVICES=3,1 KOKKOS_DEVICE_ID=1 SLURM_LOCALID=1 KOKKOS_TOOLS_LIBS=/absent.so \
-        expect_status 0 "$gpu_tests"
+        DEVCHECK_FORBID_DEFAULT_INSTANCE=1 DEVCHECK_VIRTUAL_GPUS=3 TMPDIR=$PWD expect_status 0 "$gpu_tests"
+    expect_equal "$(echo *)" 'moved prefix stderr stdout'
     expect_equal "$(grep -c '^  device ' stdout)" 2
 }
 
@@ -47,6 +49,17 @@ test_fails_with_each_planted_defect() {
     for rule in fence-without-device kernel-without-device type-in-device-field; do
         expect_failure "$rule" --plant "$rule"
     done
+}
+
+test_128_devices_fill_the_device_field() {
+    install_on "$VENDOR" 128
+    expect_status 0 "$gpu_tests"
+    grep -Eq 'ok +second thread +0x0[23]fe0280 ' stdout || fail 'no last lane'
+}
+
+test_launches_that_fail_give_no_overhead() {
+    install_on "$VENDOR" 1
+    DEVCHECK_SIM_FAULT=fail:launch expect_failure 'launches are timed with no tool' --overhead
 }
 
 test_an_allowed_defect_passes() {
