@@ -103,7 +103,6 @@ stand_in(
         "gpu.h",
         "hip_runtime.c",
     ],
-    local_defines = ["SIM_HIP"],
     target_compatible_with = HIP_REQUIRED,
     versions = ["hip_%d.%d" % (major, minor) for major in range(4, 8) for minor in range(8)],
     deps = [

@@ -1,4 +1,6 @@
 /* The stand-in libamdhip64. HIP has no contexts to speak of: each thread has a current device. */
+#define SIM_HIP
+
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
