@@ -114,7 +114,8 @@ for driver in seeds libfuzzer afl; do
 done
 
 for exhibit in "${exhibits[@]}"; do
-    printf '== %s\n%s\n\n' "$exhibit" "$(grep -v '^  replay' "$work/$exhibit.seeds.txt")"
+    printf '== %s\n%s\n\n' "$exhibit" "$(sed -n '/^  replay/d; /^[a-z_]*: \(failed\|crashed\|hung\)/,$p' \
+        "$work/$exhibit.seeds.txt")"
 done
 printf '%-24s   %-20s   %-20s   %s\n' '' seeded libFuzzer AFL++
 printf '%-24s' exhibit

@@ -30,10 +30,11 @@ search_libfuzzer() {
 }
 
 search_afl() {
-    local dictionary=("$PWD"/fuzz/dictionaries/"$1".dic[t]) seeds=("$3"/corpus/*) found
-    # AFL++ needs one input to start from, and passes over any that fail.
-    ((${#seeds[@]})) || seeds=("$3/corpus/zero")
-    [[ -e ${seeds[0]} ]] || head -c 4 /dev/zero >"${seeds[0]}"
+    local dictionary=("$PWD"/fuzz/dictionaries/"$1".dic[t]) seeds found
+    # AFL++ needs an input to start from: this is the one that its driver plays first in any case.
+    # It would pass over starting inputs that fail, so they are tried here.
+    printf '##SI' >"$3/corpus/warm-up"
+    seeds=("$3"/corpus/*)
     executions=${#seeds[@]}
     if ! AFL_IGNORE_PROBLEMS=1 among_data "$2" timeout $((hang_seconds * 10)) "$2" "${seeds[@]}" \
         >"$3/log" 2>&1; then

@@ -14,6 +14,10 @@ enter_scratch() {
     mkdir "$work" "$home/tree"
     tar -c --anchored --exclude='./.?*/*' --exclude='./bazel-*' --exclude=./fuzz-out . |
         tar -x -C "$home/tree"
-    cd "$home/tree" || exit
-    trap 'bazel shutdown 2>/dev/null' EXIT
+    scratch_tree=$home/tree
+    cd "$scratch_tree" || exit
+    # Bazel's server outlives its client, and must not keep the lock if this script is killed.
+    # shellcheck disable=SC2317 # it takes the place of the command
+    bazel() { command bazel "$@" {scratch_lock}>&-; }
+    trap 'cd "$scratch_tree" && bazel shutdown 2>/dev/null' EXIT
 }
