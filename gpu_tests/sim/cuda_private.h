@@ -15,10 +15,15 @@ CUresult cuSimContextDevice(CUcontext context, CUdevice *device);
 
 static inline void *sim_driver_call(const char *name)
 {
-    void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    if (!driver || !dlsym(driver, "cuSimSetTracer")) {
-        fputs("simulated node: put gpu_tests/sim/cuda first in LD_LIBRARY_PATH\n", stderr);
-        abort();
+    static void *_Atomic opened;
+    void *driver = opened;
+    if (!driver) {
+        driver = dlopen("libcuda.so.1", RTLD_LAZY);
+        if (!driver || !dlsym(driver, "cuSimSetTracer")) {
+            fputs("simulated node: put gpu_tests/sim/cuda first in LD_LIBRARY_PATH\n", stderr);
+            abort();
+        }
+        opened = driver;
     }
     return dlsym(driver, name);
 }
