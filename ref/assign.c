@@ -213,8 +213,8 @@ static int32_t draw_position(selection *s)
 static int32_t entry_at(device_list list, int32_t position)
 {
     int32_t ordinal = 0;
-    while (position-- >= 0 && take(&list, &ordinal)) {
-    }
+    while (take(&list, &ordinal) && position > 0)
+        position--;
     return ordinal;
 }
 
@@ -242,7 +242,7 @@ static int32_t choose_from(selection *s, device_list list)
 static int64_t select_from_list(selection *s)
 {
     device_list list = open_list(s);
-    if (s->result.reasons.outcome == DC_STOPS)
+    if (s->result.candidates == 0)
         return 0;
     int32_t chosen = choose_from(s, list), ordinal;
     for (int32_t position = 0; take(&list, &ordinal); position++) {

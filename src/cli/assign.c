@@ -53,14 +53,12 @@ static error_t parse(int key, char *value, struct argp_state *state)
         job->played = (uint32_t)dc_read_integer("--ranks", value, 1, DC_PLAYED_MAX);
     } else if (key == LAUNCHER) {
         job->launcher = read_launcher(value);
-    } else if (key == ENV_FILE) {
-        read_environment(value, chosen);
     } else if (key == PID) {
         job->first_pid = (uint32_t)dc_read_integer("--pid", value, 1, INT32_MAX);
     } else if (key == ARGP_KEY_ARG && state->quoted) {
         job->flags = (const char *const *)&state->argv[state->next - 1];
         state->next = state->argc;
-    } else if (key == ARGP_KEY_ARG && job->environment_count > 0) {
+    } else if (key == ENV_FILE || (key == ARGP_KEY_ARG && job->environment_count > 0)) {
         read_environment(value, chosen); /* --env-file rank*.env */
     } else if (key == ARGP_KEY_ARG) {
         dc_refuse("'%s' is no option; the program's own flags go after --", dc_shown(value).text);
