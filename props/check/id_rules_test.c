@@ -129,6 +129,8 @@ Test(unpaired_event, fires_for_each_cause)
     cr_expect(found[0].pairing == DC_NO_BEGIN && found[0].call == DC_CALL_SCAN);
     cr_expect(found[1].pairing == DC_WRONG_KIND && found[1].call == DC_CALL_REDUCE);
     cr_expect(found[2].pairing == DC_NEVER_ENDED);
+    dc_check_finalize(&check);
+    cr_expect_eq(found[2].count, 2);
     cr_expect_eq(check.totals.events, 8);
 }
 
@@ -202,6 +204,7 @@ Test(default_instance, leaves_the_host_alone_in_a_gpu_build)
 {
     forbid("4.2", NULL);
     dc_check_metadata(&check, "GPU architecture", "Cuda");
+    dc_check_metadata(&check, "Default Device", "Unknown");
     dc_check_metadata(&check, "Default Device", "N6Kokkos6OpenMPE");
     kernel(0x01000001);
     dc_check_metadata(&check, "Default Device", "N6Kokkos12Experimental7OpenACCE");

@@ -4,7 +4,7 @@
 
 #include <criterion/criterion.h>
 
-#include "ref/check.h"
+#include "ref/pairing.h"
 
 extern dc_check check;
 extern dc_thread thread;

@@ -13,6 +13,13 @@ Test(findings, repeats_are_counted_and_are_news_when_they_double)
     EXPECT_VERDICT("type-in-device-field 40 00040001>02000001");
 }
 
+Test(findings, a_new_one_is_news)
+{
+    start("4.6.01");
+    end(DC_CALL_FOR, 5);
+    cr_expect(take_news());
+}
+
 Test(findings, differ_by_what_was_expected_and_by_cause)
 {
     start("4.6.01");
@@ -57,6 +64,48 @@ Test(labels, are_cut_between_characters)
         snprintf(expected, sizeof expected, "%.*s%s", (int)rows[i].kept, text, i ? "..." : "");
         dc_label_set(&label, text);
         cr_expect_str_eq(label.text, expected, "row %zu", i);
+        cr_expect(i > 0 || label.text[201] == 'z');
+    }
+}
+
+Test(memory, what_lies_past_the_slots_and_instances_in_use_is_left_alone)
+{
+    start("4.6.01");
+    kernel_on(0x02000001, 0, 13);
+    kernel_on(0x02000002, 0, 14);
+    check.instances[2] = check.instances[1];
+    check.open[1] = (dc_open){.handle = DC_OPEN_MAX + 1, .must_end = true};
+    cuda(DC_WORK_DEVICE_WAIT, 0, 0);
+    cr_expect(!check.instances[0].busy && !check.instances[1].busy && check.instances[2].busy);
+    cr_expect(!dc_check_end(&check, &thread, DC_CALL_FOR, DC_OPEN_MAX + 1));
+    cr_expect(dc_check_end(&check, &thread, DC_CALL_FOR, begin(DC_CALL_FOR, "k", 1)));
+    dc_check_disinherit(&check);
+    cr_expect(check.open[1].must_end);
+}
+
+Test(memory, region_names_stay_within_their_room)
+{
+    dc_label names[DC_REGION_NAMES + 1] = {0};
+    start("4.6.01");
+    thread.regions = names;
+    for (size_t i = 0; i < DC_COUNT(names); i++)
+        push("r");
+    cr_expect_str_empty(names[DC_REGION_NAMES].text);
+    for (size_t i = 0; i < DC_COUNT(names); i++)
+        pop();
+    cr_expect_eq(thread.depth, 0);
+}
+
+/* The speed of the checker rests on this, and no verdict shows it. */
+Test(memory, a_sound_id_is_not_read_again)
+{
+    static const uint32_t ids[] = {0x02000001, 0x02060002};
+    start("4.6.01");
+    for (size_t i = 0; i < DC_COUNT(ids); i++) {
+        kernel(ids[i]);
+        check.totals.types[DC_TYPE_CUDA] = false;
+        kernel(ids[i]);
+        cr_expect(!check.totals.types[DC_TYPE_CUDA]);
     }
 }
 

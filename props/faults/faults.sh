@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # Source this after the harness.
 
+faulty=()
+
 # each_fault KIND TRIAL: calls TRIAL with the 1st call of that kind failing, then the 2nd, and so on
 # until there is none left to fail. KIND is allocation, open, write or kill. TRIAL puts
 # `env "${faulty[@]}"` before the program, and judges only `if fault_fired`.
