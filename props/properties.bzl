@@ -1,6 +1,8 @@
 """Every property, and the dc_properties target that has it. Each line is a test and a fuzz target."""
 
 PROPERTIES = {
+    "conform_replay_text": "//props/conform:properties",
+    "conform_scenario": "//props/conform:properties",
     "assign_policies": "//props/assign:properties",
     "assign_selection": "//props/assign:properties",
     "assign_settings": "//props/assign:properties",

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "ref/devid.h"
@@ -26,12 +27,13 @@ static bool planted(const char *name)
 void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
 {
     (void)load_sequence, (void)version, (void)count, (void)devices;
-    fault = getenv("PLANTED") ? getenv("PLANTED") : "";
+    const char *named = getenv("PLANTED");
+    fault = named ? named : "";
     races = planted("counter");
     deadlocks = planted("deadlock");
     if (planted("locale"))
         setlocale(LC_ALL, "");
-    if (planted("directory") && chdir("/"))
+    if (planted("directory") && (mkdir("within", 0700) || chdir("within")))
         abort();
     if (planted("handler"))
         signal(SIGUSR1, SIG_IGN);

@@ -13,7 +13,8 @@ static bool planted(const char *name)
 
 void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
 {
-    fault = getenv("PLANTED") ? getenv("PLANTED") : "";
+    const char *named = getenv("PLANTED");
+    fault = named ? named : "";
     dc_chain_open(load_sequence);
     if (planted("no-settings"))
         dc_next.request_tool_settings = NULL;

@@ -26,7 +26,8 @@ static void add_setting(dc_subject *subject, const char *setting)
 {
     if (setting[0] == '=' || !strchr(setting, '='))
         dc_refuse("--env takes NAME=VALUE, not '%s'", dc_shown(setting).text);
-    if (!strncmp(setting, "KOKKOS_TOOLS_LIBS=", 18) || !strncmp(setting, "KOKKOS_PROFILE_LIBRARY=", 23))
+    if (!strncmp(setting, "KOKKOS_TOOLS_LIBS=", 18) ||
+        !strncmp(setting, "KOKKOS_PROFILE_LIBRARY=", 23))
         dc_refuse("conform makes the list of tools itself, so --env cannot set it");
     if (subject->setting_count == DC_SETTINGS_MAX)
         dc_refuse("--env can be given at most %d times", DC_SETTINGS_MAX);
@@ -90,15 +91,17 @@ static const struct argp parser = {
             {0}},
     .parser = parse,
     .args_doc = "TOOL.so",
-    .doc = "Play Kokkos against a tool library, and shrink what fails to a few calls. It needs no "
-           "Kokkos, GPU or MPI. Without --kokkos, older releases are played too. The tool runs with "
-           "your rights: this is no sandbox.\v"
-           "Example:\n  devcheck conform ./libkp_timer.so --env TIMER_JSON=1 --allow tool-leak",
-    .children = (const struct argp_child[]){{.argp = &dc_release_option},
-                                            {.argp = &(const struct argp){.parser = forget_release}},
-                                            {.argp = &dc_leniency_options},
-                                            {.argp = &dc_json_option},
-                                            {0}}};
+    .doc =
+        "Play Kokkos against a tool library, and shrink what fails to a few calls. It needs no "
+        "Kokkos, GPU or MPI. Without --kokkos, older releases are played too. The tool runs with "
+        "your rights: this is no sandbox.\v"
+        "Example:\n  devcheck conform ./libkp_timer.so --env TIMER_JSON=1 --allow tool-leak",
+    .children =
+        (const struct argp_child[]){{.argp = &dc_release_option},
+                                    {.argp = &(const struct argp){.parser = forget_release}},
+                                    {.argp = &dc_leniency_options},
+                                    {.argp = &dc_json_option},
+                                    {0}}};
 
 static void print_report(const dc_verdict *verdict, FILE *stream)
 {
@@ -109,7 +112,8 @@ static void print_report(const dc_verdict *verdict, FILE *stream)
                 json_string_value(json_object_get(entry, "topic")),
                 json_string_value(json_object_get(entry, "limit")));
     json_int_t scenarios = json_integer_value(json_object_get(document, "scenarios"));
-    fprintf(stream, "played %" JSON_INTEGER_FORMAT " scenario%s, %" JSON_INTEGER_FORMAT " calls\n\n",
+    fprintf(stream,
+            "played %" JSON_INTEGER_FORMAT " scenario%s, %" JSON_INTEGER_FORMAT " calls\n\n",
             scenarios, scenarios == 1 ? "" : "s",
             json_integer_value(json_object_get(document, "events")));
     dc_verdict_print(verdict, stream);
@@ -133,7 +137,9 @@ dc_exit dc_command_conform(int argc, char **argv)
     dc_verdict verdict = dc_verdict_new(&chosen.leniency);
     dc_exit status = dc_conform(job, &verdict);
     if (status != DC_EXIT_USAGE) {
-        print_report(&verdict, dc_text_stream(chosen.json_path) == stderr ? stderr : dc_text_stream(chosen.junit_path));
+        print_report(&verdict, dc_text_stream(chosen.json_path) == stderr
+                                   ? stderr
+                                   : dc_text_stream(chosen.junit_path));
         bool saved = dc_json_save(verdict.document, chosen.json_path);
         if (!dc_junit_save(&verdict, chosen.junit_path) || !saved)
             status = DC_EXIT_USAGE;

@@ -51,6 +51,23 @@ dc_library(
     ],
 )
 
+exports_files(["run_test.sh"])
+
+# For the fuzz targets of bazel/conform.bzl.
+dc_library(
+    name = "fuzz_entry",
+    srcs = ["fuzz_entry.c"],
+    linkopts = ["-rdynamic"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":player",
+        "//src/cases",
+        "//src/program:draw",
+        "//src/text",
+    ],
+    alwayslink = True,
+)
+
 # The loader runs its look-up functions before a sanitizer would be ready for them.
 dc_binary(
     name = "libchild.so",

@@ -3,7 +3,7 @@
 #include "src/conform/simplify.h"
 
 #define ATTEMPTS 300
-#define ATTEMPTS_ON_A_RACE 16
+#define ATTEMPTS_ON_A_RACE 12
 #define HASTY_PATIENCE 0.1 /* seconds; enough to know a hang again, but not to prove one */
 
 static bool is_stuck(const dc_failure *failure)
@@ -45,9 +45,12 @@ static dc_cause *known_race(dc_campaign *campaign)
 static dc_cause *add_cause(dc_campaign *campaign, const dc_failure *failure,
                            const dc_scenario *scenario)
 {
-    for (dc_cause *cause = campaign->causes; cause < campaign->causes + campaign->cause_count; cause++)
+    /* One misplaced end is of the wrong kind to one child, and missing to a child that lacks it. */
+    bool by_rule_alone = failure->rule == DC_RULE_CHAIN_UNPAIRED;
+    for (dc_cause *cause = campaign->causes; cause < campaign->causes + campaign->cause_count;
+         cause++)
         if (scenario && cause->has_scenario && cause->failure.rule == failure->rule &&
-            !strcmp(cause->failure.cause, failure->cause) &&
+            (by_rule_alone || !strcmp(cause->failure.cause, failure->cause)) &&
             dc_scenarios_are_alike(&cause->scenario, scenario))
             return cause;
     if (campaign->cause_count == DC_CAUSES_MAX)
@@ -73,8 +76,11 @@ static bool shows_once(hunt *h, const dc_scenario *scenario, dc_failure *shown)
     dc_progress("%s: shrinking, %zu calls", dc_rules[h->failure.rule].id, scenario->program.count);
     judge(h->campaign, scenario, h->hastily, &outcome);
     const dc_failure *found = dc_outcome_find(&outcome, &h->failure);
-    if (!found && h->is_race && scenario->order == DC_TOGETHER)
-        found = dc_outcome_find_racy(&outcome);
+    /* A race may show in another way each time. */
+    for (size_t i = 0; !found && scenario->order == DC_TOGETHER && i < outcome.count; i++)
+        if (dc_failure_is_racy(&outcome.failures[i]) &&
+            !known_cause(h->campaign, &outcome.failures[i]))
+            found = &outcome.failures[i];
     if (found)
         *shown = *found;
     return found;
@@ -140,6 +146,8 @@ static dc_cause *investigate(dc_campaign *campaign, const dc_failure *failure,
     h.is_race = dc_failure_is_racy(failure) && needs_threads(&h, &scenario, rounds);
     if (h.is_race && known_race(campaign))
         return known_race(campaign);
+    if (!h.is_race && known_cause(campaign, &h.failure))
+        return known_cause(campaign, &h.failure);
     if (campaign->shrinks)
         shrink(&h, &scenario);
     if (h.is_race)
@@ -150,12 +158,14 @@ static dc_cause *investigate(dc_campaign *campaign, const dc_failure *failure,
 static void take_in(dc_campaign *campaign, const dc_failure *failure, const dc_scenario *scenario,
                     uint32_t rounds)
 {
-    dc_cause *cause = known_cause(campaign, failure);
+    bool may_be_luck = scenario && scenario->order == DC_TOGETHER && !is_stuck(failure);
+    dc_cause *cause = may_be_luck ? NULL : known_cause(campaign, failure);
     if (!cause) {
         cause = scenario ? investigate(campaign, failure, scenario, rounds)
                          : add_cause(campaign, failure, NULL);
         /* What a race has caused once, something else may cause on one thread. */
-        if (cause->failure.rule != DC_RULE_TOOL_RACE && campaign->known_count < DC_COUNT(campaign->known)) {
+        if (cause->failure.rule != DC_RULE_TOOL_RACE &&
+            campaign->known_count < DC_COUNT(campaign->known)) {
             campaign->known[campaign->known_count].failure = *failure;
             campaign->known[campaign->known_count++].cause = cause;
         }
@@ -165,7 +175,8 @@ static void take_in(dc_campaign *campaign, const dc_failure *failure, const dc_s
     campaign->has_hung |= is_stuck(failure);
 }
 
-static void take_in_all(dc_campaign *campaign, const dc_outcome *outcome, const dc_scenario *scenario)
+static void take_in_all(dc_campaign *campaign, const dc_outcome *outcome,
+                        const dc_scenario *scenario)
 {
     for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
         campaign->checked[rule] |= outcome->checked[rule];
@@ -179,7 +190,8 @@ void dc_campaign_note(dc_campaign *campaign, const dc_outcome *outcome)
 }
 
 /* Whether haste has left something open that patience might settle. */
-static bool needs_patience(dc_campaign *campaign, const dc_scenario *scenario, const dc_outcome *outcome)
+static bool needs_patience(dc_campaign *campaign, const dc_scenario *scenario,
+                           const dc_outcome *outcome)
 {
     if (outcome->count == 0 || !is_stuck(&outcome->failures[0]))
         return outcome->abandoned;
@@ -194,6 +206,7 @@ void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_out
         judge(campaign, scenario, false, out);
     campaign->scenarios++;
     campaign->supervisor.subject.chains |= out->chains;
-    campaign->failed_scenarios += dc_outcome_find_racy(out) != NULL;
+    campaign->failed_scenarios +=
+        out->count > 0 && out->failures[0].rule != DC_RULE_TOOL_CHANGES_HOST;
     take_in_all(campaign, out, scenario);
 }

@@ -46,11 +46,12 @@ static void end(dc_call call, uint64_t id)
 {
     tally(dc_end_of(call));
     dc_pair *pair = dc_player_pair();
-    /* Kokkos itself gives an end to a tool that lacks the begin. */
-    if (id == UNWATCHED_ID || child.scenario->child_lacks & DC_ONLY(dc_begin_of(call)))
+    if (id == UNWATCHED_ID)
         return;
     if (!pair || !pair->ending || !pair->child_began) {
-        dc_player_note_pairing(DC_END_WITHOUT_BEGIN, call);
+        /* Kokkos itself gives an end to a tool that lacks the begin. */
+        if (!(child.scenario->child_lacks & DC_ONLY(dc_begin_of(call))))
+            dc_player_note_pairing(DC_END_WITHOUT_BEGIN, call);
         return;
     }
     if (pair->call != call)
@@ -94,10 +95,11 @@ static void *look_up(dc_callback callback)
 {
 #define ADDRESS(name, parameters, arguments) (void *)count_##name,
     static void *const counters[DC_CALLBACK_COUNT] = {DC_CALLBACKS(ADDRESS)};
-#define BOTH(name) [DC_ON_begin_##name] = (void *)begin_##name, [DC_ON_end_##name] = (void *)end_##name
+#define BOTH(name)                                                                                 \
+    [DC_ON_begin_##name] = (void *)begin_##name, [DC_ON_end_##name] = (void *)end_##name
     static void *const judges[DC_CALLBACK_COUNT] = {
-        BOTH(parallel_for), BOTH(parallel_reduce), BOTH(parallel_scan), BOTH(fence),
-        [DC_ON_provide_tool_programming_interface] = (void *)take_interface};
+        BOTH(parallel_for), BOTH(parallel_reduce), BOTH(parallel_scan),
+        BOTH(fence), [DC_ON_provide_tool_programming_interface] = (void *)take_interface};
     child.trace->chains = true;
     if (child.scenario->child_lacks & DC_ONLY(callback))
         return NULL;

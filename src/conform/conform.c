@@ -50,7 +50,8 @@ static const char *anchored(session *s, const char *setting)
     const char *value = strchr(setting, '=') + 1;
     char path[PATH_MAX], name[256];
     struct stat status;
-    if (value[0] == '/' || stat(value, &status) || !S_ISREG(status.st_mode) || !realpath(value, path))
+    if (value[0] == '/' || stat(value, &status) || !S_ISREG(status.st_mode) ||
+        !realpath(value, path))
         return setting;
     snprintf(name, sizeof name, "%.*s", (int)(value - setting), setting);
     return keep(s, name, path, "");
@@ -83,8 +84,8 @@ static size_t list_trial_settings(session *s)
     static const char *const lists[] = {"KOKKOS_TOOLS_LIBS=", "KOKKOS_PROFILE_LIBRARY="};
     const dc_subject *subject = &s->campaign.supervisor.subject;
     size_t count = 0;
-    for (const char *name = NULL;
-         count < DC_COUNT(s->trial_settings) && (name = dc_library_next_setting(&s->library, name));) {
+    for (const char *name = NULL; count < DC_COUNT(s->trial_settings) &&
+                                  (name = dc_library_next_setting(&s->library, name));) {
         if (names_one_of(name, lists, DC_COUNT(lists)) ||
             names_one_of(name, subject->settings, subject->setting_count) ||
             names_one_of(name, s->trial_settings, count))
@@ -95,16 +96,21 @@ static size_t list_trial_settings(session *s)
     return count;
 }
 
-static void play(const char *topic, const dc_scenario *scenario, void *context)
+static void play_and_see(session *s, const char *topic, const dc_scenario *scenario,
+                         dc_outcome *outcome)
 {
-    session *s = context;
     dc_progress("scenario %" PRIu64 ", %s; %zu found", s->campaign.scenarios + 1, topic,
                 s->campaign.cause_count);
-    dc_outcome outcome;
-    dc_campaign_play(&s->campaign, scenario, &outcome);
-    if (outcome.abandoned)
+    dc_campaign_play(&s->campaign, scenario, outcome);
+    if (outcome->abandoned)
         json_array_append_new(s->abandoned,
-                              json_pack("{s:s, s:s}", "topic", topic, "limit", outcome.abandoned));
+                              json_pack("{s:s, s:s}", "topic", topic, "limit", outcome->abandoned));
+}
+
+static void play(const char *topic, const dc_scenario *scenario, void *context)
+{
+    dc_outcome outcome;
+    play_and_see(context, topic, scenario, &outcome);
 }
 
 static void play_drawn(session *s, const dc_plan *plan)
@@ -139,7 +145,7 @@ static bool exports_something(const session *s, const dc_outcome *exports)
 /* Plays the first scenario, which also shows whether the file is a tool at all. */
 static bool play_first(session *s, const dc_scenario *scenario, dc_outcome *outcome)
 {
-    dc_campaign_play(&s->campaign, scenario, outcome);
+    play_and_see(s, s->job->replay_path ? "replay" : "start-up", scenario, outcome);
     if (s->campaign.broken || outcome->phase == DC_LOADING)
         return !s->campaign.broken;
     dc_outcome exports = {.exports = outcome->exports, .chains = outcome->chains};
@@ -162,8 +168,13 @@ static bool play_all(session *s)
                            "arguments, give them with --env and --args.";
         return true;
     }
-    dc_plan plan = {s->job->release,   s->job->older_releases_too, outcome.chains,
-                    s->trial_settings, list_trial_settings(s),     play, s};
+    dc_plan plan = {s->job->release,
+                    s->job->older_releases_too,
+                    outcome.chains,
+                    s->trial_settings,
+                    list_trial_settings(s),
+                    play,
+                    s};
     dc_plan_play(&plan);
     play_drawn(s, &plan);
     return !s->campaign.broken;
@@ -239,7 +250,8 @@ static dc_exit run(session *s, dc_verdict *verdict)
                   "abandoned", s->abandoned));
     dc_findings_add(job, &s->campaign, verdict);
     dc_findings_add_unchecked(&s->campaign, s->why_unchecked, verdict);
-    return dc_verdict_conclude(verdict, job->replay_path || !s->why_unchecked);
+    bool saw_enough = job->replay_path ? json_array_size(s->abandoned) == 0 : !s->why_unchecked;
+    return dc_verdict_conclude(verdict, saw_enough);
 }
 
 dc_exit dc_conform(const dc_conform_job *job, dc_verdict *verdict)

@@ -11,8 +11,8 @@ typedef struct {
     dc_release release;
     bool older_releases_too;
     uint64_t seed;
-    uint32_t seconds;  /* for drawn scenarios; 0 for a fixed number of them */
-    uint32_t patience; /* seconds that one callback may take */
+    uint32_t seconds;        /* for drawn scenarios; 0 for a fixed number of them */
+    uint32_t patience;       /* seconds that one callback may take */
     const char *replay_path; /* play only this file; or NULL */
     const char *out_directory;
 } dc_conform_job;

@@ -1,4 +1,5 @@
-/* Files that the build puts into the program, so that it needs none beside it. A NUL follows each. */
+/* Files that the build puts into the program, so that it needs none beside it. A NUL follows each.
+ */
 #ifndef DC_EMBEDDED_H
 #define DC_EMBEDDED_H
 

@@ -36,7 +36,8 @@ static dc_callback callback_mangled_in(const char *name, const full_names *names
     dc_callback callback = strncmp(name, "_Z", 2) || !strstr(name, PREFIX) ? DC_CALLBACK_COUNT : 0;
     for (; callback < DC_CALLBACK_COUNT; callback++) {
         char mangled[96];
-        snprintf(mangled, sizeof mangled, "%zu%s", strlen(names->of[callback]), names->of[callback]);
+        snprintf(mangled, sizeof mangled, "%zu%s", strlen(names->of[callback]),
+                 names->of[callback]);
         if (strstr(name, mangled))
             break;
     }
@@ -45,10 +46,10 @@ static dc_callback callback_mangled_in(const char *name, const full_names *names
 
 static void judge_pairs(dc_callback_set meant, dc_outcome *outcome)
 {
-    static const dc_callback begins[] = {
-        DC_ON_begin_parallel_for,   DC_ON_begin_parallel_reduce, DC_ON_begin_parallel_scan,
-        DC_ON_begin_fence,          DC_ON_push_profile_region,   DC_ON_begin_deep_copy,
-        DC_ON_start_profile_section, DC_ON_begin_context};
+    static const dc_callback begins[] = {DC_ON_begin_parallel_for,    DC_ON_begin_parallel_reduce,
+                                         DC_ON_begin_parallel_scan,   DC_ON_begin_fence,
+                                         DC_ON_push_profile_region,   DC_ON_begin_deep_copy,
+                                         DC_ON_start_profile_section, DC_ON_begin_context};
     list unended = {""};
     for (size_t i = 0; i < DC_COUNT(begins); i++)
         if (outcome->exports & DC_ONLY(begins[i]) && !(meant & DC_ONLY(begins[i] + 1)))

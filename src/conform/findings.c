@@ -103,10 +103,12 @@ void dc_findings_add(const dc_conform_job *job, const dc_campaign *campaign, dc_
         json_t *lines = dc_scenario_lines(&cause->scenario);
         json_array_extend(json_object_get(finding, "details"), lines);
         json_decref(lines);
-        json_object_set_new(finding, "calls", json_integer((json_int_t)cause->scenario.program.count));
+        json_object_set_new(finding, "calls",
+                            json_integer((json_int_t)cause->scenario.program.count));
         if (saves && !verdict->leniency.allowed[failure->rule] &&
             (saves = make_directories(job->out_directory)))
-            save_files(job, &campaign->supervisor.subject, cause, ++numbers[failure->rule], finding);
+            save_files(job, &campaign->supervisor.subject, cause, ++numbers[failure->rule],
+                       finding);
     }
 }
 

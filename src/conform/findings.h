@@ -9,6 +9,7 @@
 void dc_findings_add(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict);
 
 /* With a NULL `reason`, each rule gets its own. */
-void dc_findings_add_unchecked(const dc_campaign *campaign, const char *reason, dc_verdict *verdict);
+void dc_findings_add_unchecked(const dc_campaign *campaign, const char *reason,
+                               dc_verdict *verdict);
 
 #endif

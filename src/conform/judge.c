@@ -17,9 +17,10 @@ typedef struct {
 static short_text place_of_stop(const dc_trace *trace)
 {
     short_text place;
-    strcpy(place.text, trace->phase == DC_LOADING   ? "while it is loaded"
-                       : trace->phase == DC_EXITING ? "as the program exits"
-                                                    : "between callbacks");
+    snprintf(place.text, sizeof place.text, "%s",
+             trace->phase == DC_LOADING   ? "while it is loaded"
+             : trace->phase == DC_EXITING ? "as the program exits"
+                                          : "between callbacks");
     for (size_t i = 0; i < DC_LANES; i++) {
         uint32_t callback = trace->lanes[i].inside - 1;
         if (callback < DC_CALLBACK_COUNT)
@@ -30,12 +31,12 @@ static short_text place_of_stop(const dc_trace *trace)
 
 static short_text name_of_signal(int number)
 {
-    static const char *const names[] = {[SIGSEGV] = "SIGSEGV", [SIGBUS] = "SIGBUS",
-                                        [SIGFPE] = "SIGFPE",   [SIGILL] = "SIGILL",
-                                        [SIGABRT] = "SIGABRT", [SIGTRAP] = "SIGTRAP"};
+    static const char *const names[] = {
+        [SIGSEGV] = "SIGSEGV", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",
+        [SIGILL] = "SIGILL",   [SIGABRT] = "SIGABRT", [SIGTRAP] = "SIGTRAP"};
     short_text name;
     if ((size_t)number < DC_COUNT(names) && names[number])
-        strcpy(name.text, names[number]);
+        snprintf(name.text, sizeof name.text, "%s", names[number]);
     else
         snprintf(name.text, sizeof name.text, "signal %d (%s)", number, strsignal(number));
     return name;
@@ -50,6 +51,8 @@ static dc_failure *judge_signal(const dc_supervisor *s, const char *place, dc_ou
     dc_failure *failure = dc_outcome_fail(outcome, DC_RULE_TOOL_CRASH, cause,
                                           "the tool dies of %s %s%s", cause, place, site.text);
     failure->site = s->trace->crash_site;
+    for (const char *c = place; !s->trace->crash_site && *c; c++)
+        failure->site = failure->site * 31 + (unsigned char)*c; /* the callback must do instead */
     return failure;
 }
 

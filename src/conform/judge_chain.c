@@ -17,7 +17,8 @@ void dc_judge_pairing(const dc_trace *trace, dc_outcome *outcome)
         [DC_END_WITH_OTHER_ID] = "the child gets %s with another id than it gave at the begin",
         [DC_NO_END] = "the child gets a begin but not its %s"};
     for (dc_call call = 0; call < DC_CALL_COUNT; call++)
-        outcome->checked[DC_RULE_CHAIN_UNPAIRED] |= dc_trace_forwarded(trace, dc_begin_of(call)) > 0;
+        outcome->checked[DC_RULE_CHAIN_UNPAIRED] |=
+            dc_trace_forwarded(trace, dc_begin_of(call)) > 0;
     if (trace->pairing == DC_PAIRED || trace->pairing >= DC_PAIRINGS)
         return;
     const char *fault = faults[trace->pairing];

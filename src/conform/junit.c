@@ -89,7 +89,8 @@ bool dc_junit_save(const dc_verdict *verdict, const char *path)
         failures += failure_of(verdict, rule) != NULL;
         skips += skip_of(verdict, rule) != NULL;
     }
-    print_between(file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites><testsuite name=\"",
+    print_between(file,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites><testsuite name=\"",
                   text_at(verdict->document, "tool"), "\"");
     fprintf(file, " tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
             DC_RULE_COUNT - DC_FIRST_TOOL_RULE, failures, skips);

@@ -8,7 +8,7 @@
 typedef struct {
     char *bytes; /* mapped, with zeros after `size` */
     size_t size;
-    const ElfW(Shdr) *sections;
+    const ElfW(Shdr) * sections;
     size_t section_count;
 } dc_library;
 

@@ -1,5 +1,7 @@
 #include "src/conform/listing.h"
 
+#include <stdlib.h>
+
 #include "src/text/escape.h"
 #include "src/verdict/json.h"
 
@@ -25,7 +27,12 @@ static json_t *call_line(const dc_program *program, size_t index)
                  step->truth.device, step->truth.instance);
     else if (step->kind == DC_STEP_ALLOCATE || step->kind == DC_STEP_BEGIN_COPY)
         snprintf(rest, sizeof rest, ", %u bytes in space %s", step->bytes, step->space);
-    return dc_json_format("%s \"%s\"%s", start, dc_shown(step->label).text, rest);
+    json_t *label = dc_json_text(step->label);
+    char *quoted = json_dumps(label, JSON_ENCODE_ANY);
+    json_t *line = dc_json_format("%s %s%s", start, dc_shown(quoted).text, rest);
+    free(quoted);
+    json_decref(label);
+    return line;
 }
 
 static void add_circumstances(json_t *lines, const dc_scenario *scenario)
@@ -36,9 +43,14 @@ static void add_circumstances(json_t *lines, const dc_scenario *scenario)
         uint32_t value = dc_knob_get(scenario, knob);
         if (!value || !knob->meaning)
             continue;
-        char number[16], meaning[128];
-        snprintf(number, sizeof number, "%u", value);
-        snprintf(meaning, sizeof meaning, knob->meaning, knob->choices ? knob->choices[value] : number);
+        char words[16], meaning[128];
+        if (knob->choices)
+            snprintf(words, sizeof words, "%s", knob->choices[value]);
+        else
+            snprintf(words, sizeof words, "%u", value);
+        for (char *hyphen; (hyphen = strchr(words, '-'));)
+            *hyphen = ' ';
+        snprintf(meaning, sizeof meaning, knob->meaning, words);
         json_array_append_new(lines, dc_json_format("  - %s", meaning));
     }
     for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++)
@@ -51,10 +63,11 @@ json_t *dc_scenario_lines(const dc_scenario *scenario)
 {
     const dc_program *program = &scenario->program;
     json_t *lines = json_pack(
-        "[o]", dc_json_format("Kokkos %s for %s, %s", dc_release_spell(program->release.version).text,
-                              dc_devid_type_name(program->default_instance.type),
-                              program->count ? "between start-up and finalisation:"
-                                             : "with only start-up and finalisation"));
+        "[o]",
+        dc_json_format("Kokkos %s for %s, %s", dc_release_spell(program->release.version).text,
+                       dc_devid_type_name(program->default_instance.type),
+                       program->count || scenario->depth ? "between start-up and finalisation:"
+                                                         : "with only start-up and finalisation"));
     add_circumstances(lines, scenario);
     for (size_t i = 0; i < program->count && i < MOST_CALLS_SHOWN; i++)
         json_array_append_new(lines, call_line(program, i));

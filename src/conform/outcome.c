@@ -30,11 +30,3 @@ bool dc_failure_is_racy(const dc_failure *failure)
 {
     return failure->rule != DC_RULE_TOOL_CHANGES_HOST && failure->rule != DC_RULE_CHAIN_DROPS_EVENT;
 }
-
-const dc_failure *dc_outcome_find_racy(const dc_outcome *outcome)
-{
-    for (const dc_failure *f = outcome->failures; f < outcome->failures + outcome->count; f++)
-        if (dc_failure_is_racy(f))
-            return f;
-    return NULL;
-}

@@ -20,8 +20,9 @@ typedef struct {
     dc_failure failures[16];
     size_t count;
     bool checked[DC_RULE_COUNT];
-    const char *abandoned; /* why a large scenario was given up with no blame on the tool; or NULL */
-    dc_phase phase;        /* how far it got */
+    const char
+        *abandoned; /* why a large scenario was given up with no blame on the tool; or NULL */
+    dc_phase phase; /* how far it got */
     dc_callback_set exports;
     bool chains;
     uint32_t rounds; /* the most that a thread began */
@@ -35,8 +36,7 @@ dc_failure *dc_outcome_fail(dc_outcome *outcome, dc_rule rule, const char *cause
 /* The failure that is `wanted` in all but its site, or NULL. */
 const dc_failure *dc_outcome_find(const dc_outcome *outcome, const dc_failure *wanted);
 
-/* A failure of a kind that a race can cause, or NULL. */
-const dc_failure *dc_outcome_find_racy(const dc_outcome *outcome);
+/* Whether it is of a kind that a race can cause. */
 bool dc_failure_is_racy(const dc_failure *failure);
 
 #endif

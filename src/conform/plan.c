@@ -185,7 +185,8 @@ static void decoding(draft *d)
 {
     static const dc_devid ids[] = {
         {DC_TYPE_CUDA, 3, 1}, {DC_TYPE_HIP, 101, 70000}, {DC_TYPE_SERIAL, 0, 1}};
-    for (size_t i = 0; d->plan->release.series->dialect == DC_DIALECT_FULL && i < DC_COUNT(ids); i++) {
+    for (size_t i = 0; d->plan->release.series->dialect == DC_DIALECT_FULL && i < DC_COUNT(ids);
+         i++) {
         start_release(d, d->plan->release, ids[i].type, ids[i].device);
         d->next.truth = ids[i];
         add_call(d, DC_CALL_FOR, DC_KIND_KERNEL);
@@ -312,17 +313,21 @@ static void long_runs(draft *d)
 
 static void races(draft *d)
 {
-    for (uint32_t threads = 4; threads <= DC_THREADS_MAX; threads *= 2) {
+    /* The smallest comes first, because a race is costly to shrink. */
+    for (uint32_t threads = 2; threads <= DC_THREADS_MAX; threads *= 2) {
         start(d);
         for (; d->next.thread < threads; d->next.thread++) {
-            add_kernels(d);
+            if (threads == 2)
+                add_call(d, DC_CALL_FOR, DC_KIND_KERNEL);
+            else
+                add_kernels(d);
             if (threads == DC_THREADS_MAX)
                 add_all_but_kernels(d);
         }
         d->scenario.numbered_labels = threads == DC_THREADS_MAX;
         d->scenario.order = DC_TOGETHER;
         d->scenario.watch = DC_WATCH_IDS;
-        d->scenario.repeats = (1 << (threads == DC_THREADS_MAX ? 10 : 17)) - 1;
+        d->scenario.repeats = (1 << (threads == DC_THREADS_MAX ? 10 : 19)) - 1;
         play(d, "threads");
     }
 }

@@ -186,8 +186,10 @@ static void declare_tuning_types(void)
 {
     static int64_t sizes[] = {32, 64, 128};
     kokkos.input_type = (dc_tuning_type){.type = 2, .quantity = 2}; /* any string */
-    kokkos.output_type = (dc_tuning_type){
-        .type = 1, .category = 1, .candidates.set = {DC_COUNT(sizes), sizes}}; /* ordered integers */
+    kokkos.output_type =
+        (dc_tuning_type){.type = 1,
+                         .category = 1,
+                         .candidates.set = {DC_COUNT(sizes), sizes}}; /* ordered integers */
     RAISE(declare_input_type, "kokkos.kernel_name", INPUT_TYPE, &kokkos.input_type);
     RAISE(declare_output_type, "team size", OUTPUT_TYPE, &kokkos.output_type);
 }

@@ -65,12 +65,11 @@ json_t *dc_replay_write(const dc_scenario *scenario, const dc_subject *subject)
         json_array_append_new(settings, dc_json_text(subject->settings[i]));
     for (size_t i = 0; i < program->count; i++)
         json_array_append_new(calls, write_step(&program->steps[i], i));
-    json_t *document =
-        json_pack("{s:i, s:s, s:s, s:s, s:i, s:o}", "format", DC_REPLAY_FORMAT, "kokkos",
-                  dc_release_spell(program->release.version).text, "backend",
-                  dc_devid_type_name(program->default_instance.type), "host_backend",
-                  dc_devid_type_name(program->backends[0]), "device",
-                  (int)program->default_instance.device, "environment", settings);
+    json_t *document = json_pack("{s:i, s:s, s:s, s:s, s:i, s:o}", "format", DC_REPLAY_FORMAT,
+                                 "kokkos", dc_release_spell(program->release.version).text,
+                                 "backend", dc_devid_type_name(program->default_instance.type),
+                                 "host_backend", dc_devid_type_name(program->backends[0]), "device",
+                                 (int)program->default_instance.device, "environment", settings);
     set_text(document, "arguments", subject->arguments);
     write_knobs(document, scenario);
     json_object_set_new(document, "calls", calls);
@@ -209,7 +208,8 @@ static void read_opener(reader *r, dc_step step)
     if (!(step.label = read_text(r, "label", NULL)))
         refuse(r, "\"label\" is missing");
     if (step.kind == DC_STEP_BEGIN) {
-        step.id_kind = read_choice(r, "kind", id_kinds, DC_COUNT(id_kinds), step.call == DC_CALL_FENCE);
+        step.id_kind =
+            read_choice(r, "kind", id_kinds, DC_COUNT(id_kinds), step.call == DC_CALL_FENCE);
         step.truth.type = read_type(r, "type", usual.type);
         step.truth.device = read_number(r, "device", DC_DEVICE_MAX,
                                         step.truth.type == usual.type ? usual.device : 0);
@@ -224,7 +224,7 @@ static void read_opener(reader *r, dc_step step)
 
 static void read_calls(reader *outer)
 {
-    uint32_t pairs[DC_STEPS_MAX];
+    uint32_t pairs[DC_STEPS_MAX] = {0};
     const json_t *calls = read_list(outer, "calls", DC_STEPS_MAX);
     if (!calls)
         refuse(outer, "\"calls\" is missing");
@@ -239,7 +239,8 @@ static void read_calls(reader *outer)
         refuse_other_members(&r);
     }
     size_t at;
-    const char *fault = failed(outer) ? NULL : dc_program_fault(&outer->replay->scenario.program, &at);
+    const char *fault =
+        failed(outer) ? NULL : dc_program_fault(&outer->replay->scenario.program, &at);
     if (fault)
         refuse(outer, "call %zu is not one that Kokkos can make: %s", at + 1, fault);
 }
@@ -296,7 +297,8 @@ bool dc_replay_read(const char *text, size_t size, dc_replay *out)
     reader r = {.replay = out};
     size_t skipped = size >= 3 && !memcmp(text, byte_order_mark, 3) ? 3 : 0;
     json_error_t error;
-    r.object = out->document = json_loadb(text + skipped, size - skipped, JSON_REJECT_DUPLICATES, &error);
+    r.object = out->document =
+        json_loadb(text + skipped, size - skipped, JSON_REJECT_DUPLICATES, &error);
     if (size >= 2 && (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2)))
         refuse(&r, "it is UTF-16; save it as UTF-8");
     if (!out->document)

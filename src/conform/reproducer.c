@@ -22,7 +22,11 @@ static void print_literal(FILE *file, const char *text)
         if (*c == '\n')
             fputs("\\n", file);
         else
-            fprintf(file, strchr("\"\\?", *c) ? "\\%c" : *c < 127 && isprint(*c) ? "%c" : "\\%03o", *c);
+            fprintf(file,
+                    strchr("\"\\?", *c)       ? "\\%c"
+                    : *c < 127 && isprint(*c) ? "%c"
+                                              : "\\%03o",
+                    *c);
     fputc('"', file);
 }
 
@@ -30,7 +34,8 @@ static void print_comment_line(FILE *file, const char *text)
 {
     fputs(" * ", file);
     for (char last = 0; *text; last = *text++) {
-        if ((last == '*' && *text == '/') || (last == '/' && *text == '*') || (last == '?' && *text == '?'))
+        if ((last == '*' && *text == '/') || (last == '/' && *text == '*') ||
+            (last == '?' && *text == '?'))
             fputc(' ', file);
         fputc(iscntrl((unsigned char)*text) ? ' ' : *text, file);
     }
@@ -62,7 +67,8 @@ static void print_numbers(const writer *w)
             dc_devid_type_name(program->default_instance.type));
     for (size_t i = 0; i < program->backend_count; i++)
         fprintf(w->file, " 0x%08x,",
-                dc_program_word(program, DC_KIND_GLOBAL_FENCE, (dc_devid){.type = program->backends[i]}));
+                dc_program_word(program, DC_KIND_GLOBAL_FENCE,
+                                (dc_devid){.type = program->backends[i]}));
     fprintf(w->file, "\n#define THREADS %u\n#define CALLS %zu\n#define ROUNDS %u\n",
             dc_program_threads(program), program->count, w->scenario->repeats + 1);
     fprintf(w->file, "#define DEPTH %u\n#define LABEL_LENGTH %u\n#define LABEL_NUMBERS %u\n",
@@ -108,7 +114,9 @@ static void print_child(const writer *w)
             fprintf(w->file, "say(\"%s\", id); }\n", name);
         else
             fprintf(w->file, "%ssay(\"%s\", *id = %s); }\n",
-                    w->scenario->child_fences && callback != DC_ON_begin_fence ? "if (fence) fence(0); " : "",
+                    w->scenario->child_fences && callback != DC_ON_begin_fence
+                        ? "if (fence) fence(0); "
+                        : "",
                     name, ids[w->scenario->child_ids]);
     }
 }
@@ -126,19 +134,23 @@ static const char *pattern_of(const dc_step *step)
         [DC_STEP_END] = "FENCED(@c, id[@n])",
         [DC_STEP_PUSH_REGION] = "FENCED(@c, @l)",
         [DC_STEP_POP_REGION] = "FENCED(@c, )",
-        [DC_STEP_BEGIN_COPY] = "CALL(@c, @s, @l, data[@n], (dc_space){\"Host\"}, \"source\", data[0], @b)",
+        [DC_STEP_BEGIN_COPY] =
+            "CALL(@c, @s, @l, data[@n], (dc_space){\"Host\"}, \"source\", data[0], @b)",
         [DC_STEP_END_COPY] = "CALL(@c, )",
         [DC_STEP_ALLOCATE] = "CALL(@c, @s, @l, data[@n], @b)",
         [DC_STEP_DEALLOCATE] = "CALL(@c, @s, @l, data[@n], @b)",
-        [DC_STEP_START_SECTION] = "CALL(create_profile_section, @l, &section[@n]), CALL(@c, section[@n])",
-        [DC_STEP_STOP_SECTION] = "CALL(@c, section[@n]), CALL(destroy_profile_section, section[@n])",
+        [DC_STEP_START_SECTION] =
+            "CALL(create_profile_section, @l, &section[@n]), CALL(@c, section[@n])",
+        [DC_STEP_STOP_SECTION] =
+            "CALL(@c, section[@n]), CALL(destroy_profile_section, section[@n])",
         [DC_STEP_MARK] = "CALL(@c, @l)",
         [DC_STEP_SYNC_VIEW] = "CALL(@c, @l, data[@n], true)",
         [DC_STEP_MODIFY_VIEW] = "CALL(@c, @l, data[@n], false)",
         [DC_STEP_METADATA] = "CALL(@c, @l, @l)",
         [DC_STEP_TUNE] = "tune(@l)"};
     if (step->kind <= DC_STEP_END && step->call == DC_CALL_FENCE)
-        return step->kind == DC_STEP_BEGIN ? "id[@n] = 0, CALL(@c, @l, @w, &id[@n])" : "CALL(@c, id[@n])";
+        return step->kind == DC_STEP_BEGIN ? "id[@n] = 0, CALL(@c, @l, @w, &id[@n])"
+                                           : "CALL(@c, id[@n])";
     return patterns[step->kind];
 }
 
@@ -156,7 +168,8 @@ static void print_part_of_step(const writer *w, size_t index, char letter)
     } else if (letter == 's') {
         fprintf(w->file, "(dc_space){\"%s\"}", step->space);
     } else {
-        fprintf(w->file, letter == 'w' ? "0x%08x" : "%u", letter == 'w' ? step->devid : step->bytes);
+        fprintf(w->file, letter == 'w' ? "0x%08x" : "%u",
+                letter == 'w' ? step->devid : step->bytes);
     }
 }
 
@@ -185,7 +198,8 @@ static bool needs(const writer *w, const char *feature)
         bool needed;
     } features[] = {
         {"child", s->listing == DC_LISTED_WITH_CHILD && w->subject->chains},
-        {"alone", s->listing == DC_LISTED_ALONE || (s->listing == DC_LISTED_WITH_CHILD && !w->subject->chains)},
+        {"alone", s->listing == DC_LISTED_ALONE ||
+                      (s->listing == DC_LISTED_WITH_CHILD && !w->subject->chains)},
         {"threads", threads},
         {"turns", threads && s->order != DC_TOGETHER},
         {"together", threads && s->order == DC_TOGETHER},
@@ -231,7 +245,8 @@ void dc_reproducer_write(FILE *file, const dc_subject *subject, const dc_scenari
     for (const char *line = (const char *)dc_reproducer_template; *line;) {
         int length = (int)strcspn(line, "\n");
         char name[16];
-        snprintf(name, sizeof name, "%.*s", length > 4 ? length - 4 : 0, length > 4 ? line + 4 : "");
+        snprintf(name, sizeof name, "%.*s", length > 4 ? length - 4 : 0,
+                 length > 4 ? line + 4 : "");
         if (!strncmp(line, "//?", 3))
             wanted = needs(&w, name);
         else if (wanted && !strncmp(line, "//=", 3))

@@ -92,7 +92,7 @@ typedef struct {
     const char *settings[DC_SETTINGS_MAX]; /* NAME=VALUE; of two with one name the later holds */
     size_t setting_count;
     const char *arguments; /* as after --kokkos-tools-args=, or NULL */
-    bool chains; /* whether it has been seen to load the next tool */
+    bool chains;           /* whether it has been seen to load the next tool */
 } dc_subject;
 
 #endif

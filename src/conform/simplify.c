@@ -49,6 +49,15 @@ static void rebuild(dc_program *program, const size_t *order, size_t count)
     }
 }
 
+static void renumber_threads(dc_program *program)
+{
+    uint32_t used = 0;
+    for (size_t i = 0; i < program->count; i++)
+        used |= 1u << program->steps[i].thread;
+    for (dc_step *step = program->steps; step < program->steps + program->count; step++)
+        step->thread = (uint32_t)__builtin_popcount(used & ((1u << step->thread) - 1));
+}
+
 /* Drops what opens or stands from `first` up to `end`, with its closers. */
 static bool drop(dc_program *program, size_t first, size_t end)
 {
@@ -57,6 +66,7 @@ static bool drop(dc_program *program, size_t first, size_t end)
         if (opener_of(program, i) < first || opener_of(program, i) >= end)
             kept[count++] = i;
     rebuild(program, kept, count);
+    renumber_threads(program);
     return count < before;
 }
 
@@ -96,8 +106,8 @@ static bool try_knob(search *s, const dc_knob *knob, uint32_t value)
 /* A failure that needs luck or a measurement would be shrunk to where it barely shows. */
 static bool must_stay(const dc_scenario *scenario, const dc_knob *knob)
 {
-    return knob->offset == offsetof(dc_scenario, repeats) &&
-           (scenario->order == DC_TOGETHER || scenario->watch == DC_WATCH_MEMORY);
+    return scenario->order == DC_TOGETHER ||
+           (scenario->watch == DC_WATCH_MEMORY && knob->offset == offsetof(dc_scenario, repeats));
 }
 
 static void clear_knobs(search *s)
@@ -113,7 +123,7 @@ static void clear_knobs(search *s)
         }
     }
     for (const dc_knob *knob = dc_knobs; knob < dc_knobs + DC_KNOB_COUNT; knob++)
-        if (dc_knob_get(s->best, knob))
+        if (dc_knob_get(s->best, knob) && !must_stay(s->best, knob))
             try_knob(s, knob, 0);
 }
 
@@ -166,8 +176,9 @@ static bool make_plain(dc_step *step, aspect which)
         step->call = DC_CALL_FOR;
     else if (which == THREAD)
         step->thread = step->thread > 1;
-    return !dc_step_closes(step->kind) && (strcmp(step->label, before.label) ||
-                                           step->call != before.call || step->thread != before.thread);
+    return !dc_step_closes(step->kind) &&
+           (strcmp(step->label, before.label) || step->call != before.call ||
+            step->thread != before.thread);
 }
 
 static void make_steps_plain(search *s)
@@ -200,7 +211,7 @@ void dc_scenario_simplify(dc_scenario *scenario, dc_scenario_fails *fails, void 
 
 bool dc_scenarios_are_alike(const dc_scenario *a, const dc_scenario *b)
 {
-    if (a->program.count != b->program.count || a->child_lacks != b->child_lacks ||
+    if (a->program.count != b->program.count || a->child_ids != b->child_ids ||
         !a->trial_setting != !b->trial_setting)
         return false;
     if (a->trial_setting &&

@@ -69,7 +69,8 @@ static void limit(int resource, rlim_t most)
 {
     struct rlimit now;
     if (getrlimit(resource, &now) == 0)
-        setrlimit(resource, &(struct rlimit){most < now.rlim_max ? most : now.rlim_max, now.rlim_max});
+        setrlimit(resource,
+                  &(struct rlimit){most < now.rlim_max ? most : now.rlim_max, now.rlim_max});
 }
 
 static void redirect(int descriptor, const char *path)
@@ -107,7 +108,8 @@ static void set_environment(const dc_subject *subject, const dc_scenario *scenar
     unsetenv("KOKKOS_PROFILE_LIBRARY");
     if (scenario->listing == DC_LISTED_BY_FLAG)
         return;
-    const char *child = scenario->listing == DC_LISTED_ALONE ? "" : dc_child_open(scenario, stage.trace);
+    const char *child =
+        scenario->listing == DC_LISTED_ALONE ? "" : dc_child_open(scenario, stage.trace);
     char *list;
     if (!child || asprintf(&list, "%s%s%s", subject->path, *child ? ";" : "", child) < 0)
         give_up("the list of tools");

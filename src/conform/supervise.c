@@ -227,7 +227,8 @@ bool dc_supervisor_run(dc_supervisor *supervisor, const dc_scenario *scenario)
     }
     supervisor->runs++;
     for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++)
-        supervisor->events += trace->exports & DC_ONLY(callback) ? dc_trace_raised(trace, callback) : 0;
+        supervisor->events +=
+            trace->exports & DC_ONLY(callback) ? dc_trace_raised(trace, callback) : 0;
     trace->trouble[sizeof trace->trouble - 1] = trace->load_error[sizeof trace->load_error - 1] = 0;
     if (trace->trouble[0])
         dc_say("cannot play a scenario: %s", dc_shown(trace->trouble).text);

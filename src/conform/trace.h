@@ -48,17 +48,16 @@ typedef enum {
 
 typedef struct {
     dc_lane lanes[DC_LANES];
-    dc_phase phase;
-    char trouble[512];   /* the harness's own */
-    char load_error[512];
     dc_callback_set exports;
-    bool chains;
-    uint64_t crash_site; /* an offset in the tool, or 0 */
-    bool stack_overflowed;
-    bool host_changed[DC_HOST_PARTS];
-    uint32_t pairing, pairing_call; /* the first fault that the child saw, and the call at fault */
+    uint64_t crash_site;              /* an offset in the tool, or 0 */
     uint64_t memory[DC_MEMORY_MARKS]; /* bytes after n/4, n/2 and n rounds */
     uint32_t memory_rounds;           /* that n */
+    dc_phase phase;
+    uint32_t pairing, pairing_call; /* the first fault that the child saw, and the call at fault */
+    bool chains, stack_overflowed;
+    bool host_changed[DC_HOST_PARTS];
+    char trouble[512]; /* the harness's own */
+    char load_error[512];
 } dc_trace;
 
 #endif

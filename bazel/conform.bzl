@@ -1,0 +1,61 @@
+"""Holds a Kokkos tool to `devcheck conform`, in any workspace. See docs/conform.md."""
+
+def _quoted(word):
+    return "'%s'" % word.replace("'", "'\\''")
+
+def devcheck_conform(
+        name,
+        tool = None,
+        srcs = [],
+        deps = [],
+        copts = [],
+        env = {},
+        options = [],
+        data = [],
+        size = "medium",
+        **kwargs):
+    """Declares the test NAME and, given sources, the fuzz target NAME_fuzz.
+
+    NAME_fuzz is a libFuzzer target under --repo_env=CC=clang, and an AFL++ target under
+    --repo_env=CC=afl-clang-fast. It is tagged manual.
+
+    Args:
+      name: of the test.
+      tool: the shared library; by default libNAME.so, which is built from the sources.
+      srcs: the tool's sources.
+      deps: what they need.
+      copts: for them.
+      env: variables for the tool; a value may hold $(rootpath FILE) for a file in `data`.
+      options: further words for `devcheck conform`, such as ["--allow", "tool-leak"].
+      data: files that the tool reads.
+      size: of the test.
+      **kwargs: for the test: tags, timeout and so on.
+    """
+    if not tool and not srcs:
+        fail("devcheck_conform needs `tool`, `srcs` or both")
+    sources = dict(srcs = srcs, deps = deps, copts = copts, testonly = True)
+    if not tool:
+        tool = "lib%s.so" % name
+        native.cc_binary(name = tool, linkshared = True, **sources)
+
+    devcheck = Label("//src/cli:devcheck")
+    words = ["--env=%s=%s" % setting for setting in env.items()] + options
+    native.sh_test(
+        name = name,
+        size = size,
+        srcs = [Label("//src/conform:run_test.sh")],
+        args = ["$(rootpath %s)" % file for file in (devcheck, tool)] + [_quoted(w) for w in words],
+        data = [devcheck, tool] + data,
+        **kwargs
+    )
+    if srcs:
+        sources["deps"] = deps + [Label("//src/conform:fuzz_entry")]
+        sources["copts"] = copts + ["-g", "-fsanitize=fuzzer-no-link,address"]
+        native.cc_binary(
+            name = name + "_fuzz",
+            data = data,
+            env = env,
+            linkopts = ["-fsanitize=fuzzer,address"],
+            tags = ["manual"],
+            **sources
+        )

@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# run_test.sh DEVCHECK TOOL OPTION...: the test that bazel/conform.bzl declares.
+set -euo pipefail
+export TMPDIR=$TEST_TMPDIR
+exec "$1" conform --junit "$XML_OUTPUT_FILE" --out "$TEST_UNDECLARED_OUTPUTS_DIR" "${@:2}"
