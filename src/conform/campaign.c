@@ -107,7 +107,8 @@ static bool needs_threads(hunt *h, dc_scenario *scenario, uint32_t rounds)
         return false;
     dc_scenario serial = *scenario;
     dc_scenario_serialise(&serial);
-    serial.repeats = rounds ? rounds - 1 : 0;
+    if (scenario->order == DC_TOGETHER && rounds > 0)
+        serial.repeats = rounds - 1; /* racing threads stop early */
     if (h->failure.rule == DC_RULE_TOOL_RACE || !shows_once(h, &serial, &h->failure))
         return true;
     *scenario = serial;

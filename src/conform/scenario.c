@@ -47,7 +47,7 @@ static const char *const watches[] = {"nothing-more", "memory", "forwarding", "d
 
 const dc_knob dc_knobs[DC_KNOB_COUNT] = {
     {FIELD(order), ONE_OF(orders), "the threads run %s"},
-    {FIELD(repeats), 1 << 24, NULL, "the calls are repeated, up to %s more times"},
+    {FIELD(repeats), 1 << 24, NULL, "the calls are repeated, up to %s times"},
     {FIELD(regions_left_open), 1, NULL, "those regions are still open at finalize_library"},
     {FIELD(depth), 100000, NULL, "regions are first nested %s deep"},
     {FIELD(label_length), 1 << 24, NULL, "labels are padded with x to %s bytes"},
