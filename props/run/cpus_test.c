@@ -22,7 +22,8 @@ static void put(const char *name, const char *text)
 
 Test(cpus, are_read_from_sysfs)
 {
-    cr_assert(chdir(getenv("TEST_TMPDIR")) == 0);
+    const char *scratch = getenv("TEST_TMPDIR");
+    cr_assert(scratch && chdir(scratch) == 0);
     put("sys/bus/pci/devices/0001:02:00.0/local_cpulist", "24-47,120-143\n");
     put("sys/bus/pci/devices/0002:02:00.0/local_cpulist", "\n");
     put("sys/devices/system/cpu/cpu24/topology/core_siblings_list", "0-47,96-143\n");

@@ -79,6 +79,20 @@ test_programs_one_after_another_do_not_share() {
     expect_rules
 }
 
+test_a_later_launch_does_not_excuse_idle_gpus() {
+    expect_status 1 "$devcheck" run --json report.json -- bash -c 'for step in 0 1; do for rank in 0 1; do
+        SLURM_JOB_ID=9 SLURM_STEP_ID=$step SLURM_PROCID=$rank SLURM_STEP_NUM_TASKS=2 \
+            DEVCHECK_SIM_GPUS=2 $app --device=$((rank * step)); done; done'
+    expect_rules 'error gpu-shared'
+}
+
+test_processes_that_no_launcher_started_share_while_both_live() {
+    expect_status 0 "$devcheck" run --out job -- sh -c '$app; $app'
+    sed -i 's/"contexts","time":/&9/' job/*.jsonl # as if both had ended much later
+    expect_status 1 "$devcheck" report job
+    expect_text stdout 'they ran at the same time'
+}
+
 test_settings_are_judged() {
     expect_status 1 "$devcheck" run --json report.json -- bash -c 'for rank in 0 1; do
         FLUX_TASK_LOCAL_ID=$rank FLUX_TASK_RANK=$rank FLUX_JOB_SIZE=2 $app; done'

@@ -18,6 +18,6 @@ void dc_report_free(dc_report *report);
 
 void dc_report_print(const dc_report *report, FILE *stream);
 void dc_report_write_json(const dc_report *report, FILE *stream);
-void dc_report_write_html(const dc_report *report, FILE *stream);
+void dc_report_write_html(const dc_report *report, FILE *page);
 
 #endif

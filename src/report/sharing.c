@@ -31,15 +31,20 @@ static void mark_both(const use *a, const use *b)
     b->seen->marks |= DC_MARK_SHARED;
 }
 
+/* Zero for ranks that were started together. */
+static int compare_rounds(const dc_job_process *a, const dc_job_process *b)
+{
+    int order = dc_compare_launches(a, b);
+    if (!order)
+        order = DC_COMPARE(a->rank == DC_NONE, b->rank == DC_NONE);
+    return order ? order : DC_COMPARE(a->turn, b->turn);
+}
+
 static int compare_turns(const void *first, const void *second)
 {
     const use *a = first, *b = second;
-    if (a->seen->site != b->seen->site)
-        return DC_COMPARE(a->seen->site, b->seen->site);
-    int order = dc_compare_launches(a->process, b->process);
-    if (!order)
-        order = DC_COMPARE(a->process->rank == DC_NONE, b->process->rank == DC_NONE);
-    return order ? order : DC_COMPARE(a->process->turn, b->process->turn);
+    return a->seen->site != b->seen->site ? DC_COMPARE(a->seen->site, b->seen->site)
+                                          : compare_rounds(a->process, b->process);
 }
 
 /* Short ranks may miss each other in time, yet they were meant to run together. */
@@ -83,27 +88,67 @@ void dc_sharing_mark(dc_stored_job *job)
     }
 }
 
-/* True if a process had to go by its id. A GPU that is used but not shared gets one user. */
-static bool judge_node(const dc_stored_job *job, const dc_job_node *node, dc_judge *judge)
+static int compare_sites(const void *first, const void *second)
 {
-    DC_LIST(dc_gpu_site) sites = {0};
-    DC_LIST(dc_gpu_use) users = {0};
-    DC_EACH (site, node->gpus) {
-        if (!(site->marks & (DC_MARK_IDLE | DC_MARK_SHARED)))
-            DC_APPEND(users)->site = sites.count;
-        DC_APPEND(sites)->name = site->gpu.uuid;
-    }
-    for (size_t i = 0; i < node->hidden_gpus; i++)
-        DC_APPEND(sites)->name = "";
-    bool has_pids = false;
-    use_list uses = uses_on(job, node);
+    const use *a = first, *b = second;
+    int order = compare_turns(a, b);
+    return order ? order : DC_COMPARE(a->process->rank, b->process->rank);
+}
+
+/* When the GPUs of a node were shared. */
+typedef struct {
+    const dc_job_process *first;
+    int64_t start, end;
+} period;
+
+static period period_of_sharing(use_list uses)
+{
+    period shared = {NULL, INT64_MAX, DC_NONE};
     DC_EACH (each, uses) {
         if (!(each->seen->marks & DC_MARK_SHARED))
             continue;
-        has_pids |= each->process->rank == DC_NONE;
-        *DC_APPEND(users) = (dc_gpu_use){
-            .rank = each->process->rank == DC_NONE ? each->process->pid : each->process->rank,
-            .site = each->seen->site};
+        shared.first = shared.first ? shared.first : each->process;
+        shared.start =
+            each->process->started < shared.start ? each->process->started : shared.start;
+        shared.end = each->process->ended > shared.end ? each->process->ended : shared.end;
+    }
+    return shared;
+}
+
+/* A GPU that only an earlier or a later launch used was idle all the same. */
+static bool was_there(const dc_job_process *process, period shared)
+{
+    return !compare_rounds(process, shared.first) ||
+           (process->started <= shared.end &&
+            (process->ended >= shared.start || process->ended == DC_NONE));
+}
+
+/* True if a process had to go by its id. A GPU that is used but not shared gets one user. */
+static bool judge_node(const dc_stored_job *job, const dc_job_node *node, dc_judge *judge)
+{
+    if (!(node->marks & DC_MARK_SHARED))
+        return false;
+    DC_LIST(dc_gpu_site) sites = {0};
+    DC_LIST(dc_gpu_use) users = {0};
+    DC_EACH (site, node->gpus)
+        DC_APPEND(sites)->name = site->gpu.uuid;
+    for (size_t i = 0; i < node->hidden_gpus; i++)
+        DC_APPEND(sites)->name = "";
+    use_list uses = uses_on(job, node);
+    DC_SORT(uses, compare_sites);
+    period shared = period_of_sharing(uses);
+    bool has_pids = false;
+    DC_EACH (each, uses) {
+        const dc_job_process *process = each->process;
+        bool shares = each->seen->marks & DC_MARK_SHARED;
+        bool is_taken = node->gpus.items[each->seen->site].marks & DC_MARK_SHARED ||
+                        (users.count && users.items[users.count - 1].site == each->seen->site);
+        if (!shares && (is_taken || !shared.first || !was_there(process, shared)))
+            continue;
+        has_pids |= shares && process->rank == DC_NONE;
+        *DC_APPEND(users) =
+            (dc_gpu_use){.rank = process->rank == DC_NONE ? process->pid : process->rank,
+                         .site = each->seen->site};
     }
     dc_judge_sharing(judge, &(dc_node_use){.host = node->host,
                                            .sites = sites.items,
