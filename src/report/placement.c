@@ -173,8 +173,9 @@ static void judge_locality(judging *all, const dc_job_node *node)
                                       : "the system does not tell which CPUs are near the GPU");
         }
     }
-    dc_judge_locality(&all->judge, &(dc_node_use){node->host, sites.items, sites.count, uses.items,
-                                                  uses.count, far.items});
+    if (uses.count)
+        dc_judge_locality(&all->judge, &(dc_node_use){node->host, sites.items, sites.count,
+                                                      uses.items, uses.count, far.items});
     const bool *is_far = far.items;
     DC_EACH (index, node->processes)
         DC_EACH (seen, all->job->processes.items[*index].gpus)
