@@ -82,12 +82,6 @@ void dc_check_pop_region(dc_check *check, dc_thread *thread)
     thread->depth -= thread->depth > 0;
 }
 
-void dc_check_settle(dc_check *check)
-{
-    for (uint32_t i = 0; i < check->instance_count; i++)
-        dc_judge_suspect(check, &check->instances[i]);
-}
-
 void dc_check_finalize(dc_check *check)
 {
     for (uint32_t slot = 0; slot < check->slots_used; slot++) {
@@ -96,7 +90,8 @@ void dc_check_finalize(dc_check *check)
             dc_slot_release(check, &check->open[slot]);
         }
     }
-    dc_check_settle(check);
+    for (uint32_t i = 0; i < check->instance_count; i++)
+        dc_judge_suspect(check, &check->instances[i]);
 }
 
 void dc_check_disinherit(dc_check *check)

@@ -87,18 +87,14 @@ void dc_check_start(dc_check *check, dc_check_options options);
 /* Takes the release, and whether this is a GPU build, from Kokkos's metadata. */
 void dc_check_metadata(dc_check *check, const char *key, const char *value);
 
-/* Calls the function that fits, below or in pairing.h. Returns the handle of a begin, otherwise 0.
- */
+/* Calls the function that fits, below or in pairing.h. Returns a begin's handle, otherwise 0. */
 uint64_t dc_check_event(dc_check *check, dc_thread *thread, const dc_event *event);
 
 void dc_check_work(dc_check *check, const dc_thread *thread, const dc_work *work);
 void dc_check_push_region(dc_check *check, dc_thread *thread, const char *label);
 void dc_check_pop_region(dc_check *check, dc_thread *thread);
 
-/* Raises what was waiting for a launch that will not come. */
-void dc_check_settle(dc_check *check);
-
-/* Settles, and raises each callback that is still open. */
+/* Raises what only the end of a run shows, such as each callback that is still open. */
 void dc_check_finalize(dc_check *check);
 
 /* For the child of a fork: forgets what the parent did. What is open may end, but need not. */

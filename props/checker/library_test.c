@@ -268,6 +268,22 @@ Test(store, a_killed_process_leaves_half_of_each_count_and_no_end)
     cr_expect_geq(json_integer_value(json_object_get(stored_by(child, "totals"), "events")), 1000);
 }
 
+static void exit_within_a_kernel(void)
+{
+    uint64_t id;
+    tool.begin_parallel_for("k", 1, &id);
+    exit(0);
+}
+
+Test(store, an_exit_without_finalize_is_judged_to_the_end)
+{
+    load(CHECKER, "4.2.1");
+    pid_t child = in_child(exit_within_a_kernel);
+    cr_expect_not_null(stored_by(child, "end"));
+    cr_expect_str_eq(json_string_value(json_object_get(stored_by(child, "finding"), "cause")),
+                     "never-ended");
+}
+
 Test(store, a_file_size_limit_harms_nobody, .init = cr_redirect_stderr)
 {
     load(CHECKER ";" NEXT, "4.2.1");

@@ -252,13 +252,15 @@ void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, v
     dc_lock_release(&lock);
 }
 
-static void finish(void)
+static void finish_and_unlock(void)
 {
-    dc_lock_take(&lock);
-    if (phase == RUNNING && *process.settings.out)
-        dc_store_end(&check);
-    else if (phase == RUNNING)
-        dc_summary_print(&process, &check);
+    if (phase == RUNNING) {
+        dc_check_finalize(&check);
+        if (*process.settings.out)
+            dc_store_end(&check);
+        else
+            dc_summary_print(&process, &check);
+    }
     phase = FINISHED;
     dc_lock_release(&lock);
 }
@@ -269,19 +271,14 @@ void kokkosp_finalize_library(void)
     if (phase == RUNNING && !process.forked)
         dc_witness_stop();
     dc_lock_take(&lock);
-    dc_check_finalize(&check);
-    dc_lock_release(&lock);
-    finish();
+    finish_and_unlock();
     DC_FORWARD(finalize_library, );
 }
 
-/* For a program that exits without Kokkos::finalize. What is open then may be running still. */
+/* For a program that exits without Kokkos::finalize. It must not wait for the lock: exit() from a
+ * signal handler may have interrupted the holder. */
 __attribute__((destructor)) static void finish_at_exit(void)
 {
-    /* exit() from a signal handler may have interrupted the holder of the lock. */
-    if (!dc_lock_try(&lock))
-        return;
-    dc_check_settle(&check);
-    dc_lock_release(&lock);
-    finish();
+    if (dc_lock_try(&lock))
+        finish_and_unlock();
 }
