@@ -75,6 +75,12 @@ test_nothing_is_needed_but_the_base_system() {
     expect_status 0 test -s "$prefix/share/doc/devcheck/third-party/jansson.txt"
 }
 
+test_the_archives_define_only_our_own_names() {
+    expect_status 0 nm --defined-only --extern-only --just-symbols "$prefix"/lib/*.a
+    expect_text stdout dc_guard_acquire
+    expect_equal "$(grep -vE '^(dc_|$)|:$' stdout || true)" ''
+}
+
 test_each_header_compiles_alone_as_c_and_cxx() {
     local header
     for header in "$prefix"/include/devcheck/*.h; do
@@ -160,8 +166,8 @@ test_another_bazel_workspace_depends_on_it_by_git_url() {
         "$consumer/WORKSPACE.example" >workspace/WORKSPACE
     cd workspace
     trap 'bazel clean --expunge >/dev/null 2>&1' EXIT
-    expect_status 0 bazel test --noenable_bzlmod --repository_disable_download //...
-    expect_text stdout '1 test passes'
+    expect_status 0 bazel test --noshow_progress --test_output=errors --noenable_bzlmod --repository_disable_download //...
+    expect_text stdout '2 tests pass'
 }
 
 run_tests

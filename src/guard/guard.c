@@ -168,6 +168,7 @@ int dc_guard_preselect(void)
     dc_attempt_choose(&attempt);
     if (!ranks.source && attempt.guard.device_count != 1)
         return -1;
+    attempt.refusal.status = DC_GUARD_OK; /* a bad setting is for all ranks to refuse, later */
     dc_attempt_select(&attempt);
     preselected = is_refused(&attempt) ? -1 : attempt.guard.ordinal;
     return preselected;
