@@ -8,7 +8,9 @@ Usage: bazel run //bench:slowdown -- PROGRAM [ARGUMENT...]
 
 Runs a one-process Kokkos program with no timer, under a timer that fences every kernel, and with
 that timer behind the sampler. Prints each slowdown, from Kokkos's start-up to its finalisation,
-and the sampler's estimate of each label's time beside the timer's full measurement.
+and the sampler's estimate of each label's time beside the timer's full measurement. "Scaled" is
+the timer's own mean behind the sampler, times the calls: where that is off as well, the sampled
+kernels really ran at another speed.
 
   REPEATS   how often the runs take turns; medians are shown (5)
   PERCENT   the share that is sampled (1)
@@ -68,6 +70,7 @@ function span_row(name, list,    middle) {
 }
 $1 == "span" { add(FILENAME, $2) }
 $1 == "kernel" && FILENAME == "full" { if (!($4 in calls)) order[++labels] = $4; calls[$4] = $2; add("full " $4, $3) }
+$1 == "kernel" && FILENAME == "sampled" && $4 in calls { add("scaled " $4, $3 / $2 * calls[$4]) }
 /^  \{"label": "/ && number("low_ns") >= 0 {
     label = $0; sub(/^  \{"label": "/, "", label); sub(/", "calls".*/, "", label)
     if (!(label in calls)) next
@@ -82,13 +85,15 @@ END {
     span_row("fencing timer alone", "full")
     span_row("behind the sampler at " percent "%", "sampled")
     span_row("the same, with a summary", "summarised")
-    printf "\n%9s %11s %12s %7s %7s %12s  %s\n", "calls", "measured ms", "estimated ms", "error", "worst", "in interval", "label"
+    printf "\n%9s %11s %10s %12s %7s %7s %12s  %s\n", "calls", "measured ms", "scaled ms", "estimated ms",
+        "error", "worst", "in interval", "label"
     for (i = 1; i <= labels; i++) {
         label = order[i]; n = sizes["error " label]
         if (!n) { rare++; continue }
         error = median("error " label)
-        printf "%9d %11.2f %12.2f %6.1f%% %6.1f%% %12s  %s\n", calls[label], median("full " label) / 1e6,
-            median("estimate " label) / 1e6, error, values["error " label, n], inside[label] " of " n, label
+        printf "%9d %11.2f %10.2f %12.2f %6.1f%% %6.1f%% %12s  %s\n", calls[label], median("full " label) / 1e6,
+            median("scaled " label) / 1e6, median("estimate " label) / 1e6, error, values["error " label, n],
+            inside[label] " of " n, label
     }
     if (rare) printf "%d more labels had too few samples for an interval.\n", rare
 }' bare full sampled summarised ./*.json

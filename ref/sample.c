@@ -71,15 +71,17 @@ static double take_digits(const char **text, double *value)
     return (double)(*text - start);
 }
 
-/* One rounding only, so a number of up to 15 digits and 22 places is the double of strtod(). */
+/* One rounding only, so a percentage of up to 15 digits and 22 places is the double of strtod(). */
 static dc_status scale(double digits, double exponent, double *out)
 {
-    double power = 1, steps = exponent < 0 ? -exponent : exponent;
-    if (steps > 300)
+    if (exponent < -300 || exponent > 300)
         return DC_ERR_SYNTAX;
-    for (int i = 0; i < steps; i++)
-        power *= 10;
-    *out = exponent < 0 ? digits / power : digits * power;
+    double divisor = 1;
+    for (int i = 0; i < exponent; i++)
+        digits *= 10;
+    for (int i = 0; i > exponent; i--)
+        divisor *= 10;
+    *out = digits / divisor;
     return DC_OK;
 }
 
@@ -150,9 +152,13 @@ static bool read_percent(reader in, dc_sample_variable variable, double *out)
 {
     if (!in.texts[variable] || !note(in, variable, dc_sample_percent(in.texts[variable], out)))
         return false;
-    double nearest = *out < 0 ? 0 : *out > 100 ? 100 : *out;
-    note(in, variable, nearest == *out ? DC_OK : DC_ERR_RANGE);
-    *out = nearest;
+    if (*out < 0) {
+        *out = 0;
+        note(in, variable, DC_ERR_RANGE);
+    } else if (*out > 100) {
+        *out = 100;
+        note(in, variable, DC_ERR_RANGE);
+    }
     return true;
 }
 

@@ -66,6 +66,7 @@ Test(sample_settings, probabilities_as_people_type_them)
         {"100.0", 100, DC_OK},
         {"-0.0", 0, DC_OK},
         {"0e300", 0, DC_OK},
+        {"0e-300", 0, DC_OK},
         {"100.01", 100, DC_ERR_RANGE},
         {"-0.01", 0, DC_ERR_RANGE},
         {"-1", 0, DC_ERR_RANGE},
