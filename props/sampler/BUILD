@@ -21,18 +21,11 @@ dc_properties(
     ],
 )
 
-dc_library(
-    name = "threads",
-    testonly = True,
-    srcs = ["threads_test.c"],
-    deps = [":start"],
-)
-
-cc_test(
+dc_test(
     name = "threads_test",
-    size = "small",
+    srcs = ["threads_test.c"],
     tags = ["threads"],
-    deps = [":threads"],
+    deps = [":start"],
 )
 
 dc_test(

@@ -1,8 +1,7 @@
-/* Not on Criterion, whose runner maps its memory where ThreadSanitizer allows none. */
+#include <criterion/criterion.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,9 +14,6 @@ enum {
     EACH = 10000,
     KERNELS = THREADS * EACH
 };
-
-#define EXPECT(condition)                                                                          \
-    ((condition) ? (void)0 : (printf("line %d: not so: %s\n", __LINE__, #condition), exit(1)))
 
 /* The devid numbers the kernel, and comes back within the child's id. Relaxed, or these would
  * order the threads and hide the sampler's races from ThreadSanitizer. */
@@ -85,7 +81,7 @@ static unsigned paired_samples(void)
         samples += begins[i];
         unpaired += begins[i] != ends[i];
     }
-    EXPECT(unpaired == 0);
+    cr_expect_eq(unpaired, 0);
     return samples;
 }
 
@@ -94,41 +90,42 @@ static unsigned run_eight_threads(void)
     pthread_t threads[THREADS];
     pthread_barrier_init(&barrier, NULL, THREADS);
     for (uintptr_t i = 0; i < THREADS; i++)
-        EXPECT(pthread_create(&threads[i], NULL, launch_and_swap, (void *)i) == 0);
+        cr_assert_eq(pthread_create(&threads[i], NULL, launch_and_swap, (void *)i), 0);
     for (size_t i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
     qsort(ids, KERNELS, sizeof *ids, ascending);
     unsigned repeated = 0;
     for (size_t i = 1; i < KERNELS; i++)
         repeated += ids[i] == ids[i - 1];
-    EXPECT(repeated == 0);
+    cr_expect_eq(repeated, 0);
     return paired_samples();
 }
 
-static void every_kernel_at_100_percent(void)
+Test(threads, every_kernel_at_100_percent)
 {
     start("100", NULL, NULL);
-    EXPECT(run_eight_threads() == KERNELS);
+    cr_expect_eq(run_eight_threads(), KERNELS);
 }
 
-static void each_keeps_its_period(void)
+Test(threads, each_keeps_its_period)
 {
     start(NULL, "99", NULL);
-    EXPECT(run_eight_threads() == KERNELS / 100);
+    cr_expect_eq(run_eight_threads(), KERNELS / 100);
 }
 
 /* Whichever thread gets which stream, the same eight are used, so the count is fixed. */
-static void each_draws_its_own_samples(void)
+Test(threads, each_draws_its_own_samples)
 {
     start("10", NULL, NULL);
     unsigned samples = run_eight_threads(), together = 0;
-    EXPECT(samples > 7660 && samples < 8340); /* 4 standard deviations */
+    cr_expect(samples > 7660 && samples < 8340, "%u is 4 standard deviations off", samples);
     for (size_t i = 0; i < EACH; i++)
         together += begins[i] && begins[EACH + i];
-    EXPECT(together < 200); /* about 100 of 1000 by chance */
+    cr_expect_lt(together, 200, "two threads share %u of about 1000 samples, not about 100",
+                 together);
 }
 
-static void the_summary_loses_no_count(void)
+Test(threads, the_summary_loses_no_count)
 {
     start("50", NULL, "on");
     uint64_t samples = run_eight_threads(), timed = 0, labels = 0;
@@ -136,8 +133,8 @@ static void the_summary_loses_no_count(void)
         labels += label->calls == KERNELS / 5;
         timed += label->random.count;
     }
-    EXPECT(labels == 5);
-    EXPECT(timed == samples);
+    cr_expect_eq(labels, 5);
+    cr_expect_eq(timed, samples);
 }
 
 static void *launch_one(void *kernel)
@@ -150,15 +147,16 @@ static void *launch_one(void *kernel)
 static void on_a_new_thread(void *(*run)(void *), uintptr_t argument)
 {
     pthread_t thread;
-    EXPECT(!pthread_create(&thread, NULL, run, (void *)argument) && !pthread_join(thread, NULL));
+    if (pthread_create(&thread, NULL, run, (void *)argument) || pthread_join(thread, NULL))
+        cr_assert_fail("no thread");
 }
 
-static void short_lived_ones_complete_periods_together(void)
+Test(threads, short_lived_ones_complete_periods_together)
 {
     start(NULL, "9", NULL);
     for (uintptr_t i = 0; i < 200; i++)
         on_a_new_thread(launch_one, i);
-    EXPECT(paired_samples() == 20);
+    cr_expect_eq(paired_samples(), 20);
 }
 
 static void *end_a_thousand(void *unused)
@@ -169,7 +167,7 @@ static void *end_a_thousand(void *unused)
 }
 
 /* The low 24 bits of a sample's id say which slot it has. */
-static void slots_ended_elsewhere_are_used_again(void)
+Test(threads, slots_ended_elsewhere_are_used_again)
 {
     start("100", NULL, NULL);
     uint64_t highest_slot = 0;
@@ -180,8 +178,8 @@ static void slots_ended_elsewhere_are_used_again(void)
         }
         on_a_new_thread(end_a_thousand, 0);
     }
-    EXPECT(paired_samples() == 50000);
-    EXPECT(highest_slot < 1024);
+    cr_expect_eq(paired_samples(), 50000);
+    cr_expect_lt(highest_slot, 1024);
 }
 
 static atomic_bool stopping;
@@ -194,11 +192,11 @@ static void *keep_launching(void *kernel)
 }
 
 /* At 100% with a summary, the other thread holds the lock much of the time. */
-static void a_fork_among_them_leaves_a_working_child(void)
+Test(threads, a_fork_among_them_leaves_a_working_child, .timeout = 50)
 {
     start("100", NULL, "on");
     pthread_t thread;
-    EXPECT(pthread_create(&thread, NULL, keep_launching, (void *)1) == 0);
+    cr_assert_eq(pthread_create(&thread, NULL, keep_launching, (void *)1), 0);
     while (!ends[1])
         sched_yield();
     for (int i = 0; i < 40; i++) {
@@ -210,37 +208,9 @@ static void a_fork_among_them_leaves_a_working_child(void)
         }
         int status = -1;
         waitpid(child, &status, 0);
-        EXPECT(status == 0);
+        cr_assert_eq(status, 0);
     }
     stopping = true;
     pthread_join(thread, NULL);
     paired_samples();
-}
-
-#define RUN(test) run_in_own_process(#test, test)
-
-static bool run_in_own_process(const char *name, void (*test)(void))
-{
-    int status = -1;
-    fflush(stdout);
-    if (fork() == 0) {
-        test();
-        exit(0);
-    }
-    wait(&status);
-    printf("%-7s %s\n", status ? "not ok" : "ok", name);
-    return status == 0;
-}
-
-int main(void)
-{
-    bool passed = true;
-    passed &= RUN(every_kernel_at_100_percent);
-    passed &= RUN(each_keeps_its_period);
-    passed &= RUN(each_draws_its_own_samples);
-    passed &= RUN(the_summary_loses_no_count);
-    passed &= RUN(short_lived_ones_complete_periods_together);
-    passed &= RUN(slots_ended_elsewhere_are_used_again);
-    passed &= RUN(a_fork_among_them_leaves_a_working_child);
-    return !passed;
 }
