@@ -19,7 +19,7 @@ static Array filled(const char *name, int length, double value)
     return array;
 }
 
-static void run_round(Array a, Array b, Array c, int length)
+static void run_round(const Array &a, const Array &b, const Array &c, int length)
 {
     Kokkos::parallel_for(
         "set", length, KOKKOS_LAMBDA(int i) { a(i) = 1; });

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "props/sampler/start.h"
+#include "src/sampler/guest.h"
 #include "src/sampler/labels.h"
 
 enum {
@@ -186,12 +187,16 @@ static atomic_bool stopping;
 
 static void *keep_launching(void *kernel)
 {
-    while (!stopping)
+    while (!stopping) {
         launch_one(kernel);
+        dc_guest_lock(); /* as if stopped in the middle of a tally */
+        usleep(2000);
+        dc_guest_unlock();
+        usleep(200);
+    }
     return NULL;
 }
 
-/* At 100% with a summary, the other thread holds the lock much of the time. */
 Test(threads, a_fork_among_them_leaves_a_working_child, .timeout = 50)
 {
     start("100", NULL, "on");
@@ -199,10 +204,10 @@ Test(threads, a_fork_among_them_leaves_a_working_child, .timeout = 50)
     cr_assert_eq(pthread_create(&thread, NULL, keep_launching, (void *)1), 0);
     while (!ends[1])
         sched_yield();
-    for (int i = 0; i < 40; i++) {
+    for (int i = 0; i < 20; i++) {
         pid_t child = fork();
         if (child == 0) {
-            alarm(20);
+            alarm(10);
             launch_one(NULL);
             _exit(ends[0] == 1 ? 0 : 1);
         }
