@@ -8,13 +8,13 @@
 
 using Field = Kokkos::View<double *>;
 
-void ignite(Field heat, int cells)
+void ignite(const Field &heat, int cells)
 {
     Kokkos::parallel_for(
         "ignite", cells, KOKKOS_LAMBDA(int i) { heat(i) = i == cells / 2 ? 1000 : 0; });
 }
 
-void diffuse(Field from, Field to, int cells)
+void diffuse(const Field &from, const Field &to, int cells)
 {
     Kokkos::parallel_for(
         "diffuse", cells, KOKKOS_LAMBDA(int i) {
@@ -22,7 +22,7 @@ void diffuse(Field from, Field to, int cells)
         });
 }
 
-double peak(Field heat, int cells)
+double peak(const Field &heat, int cells)
 {
     double result = 0;
     Kokkos::parallel_reduce(
@@ -32,7 +32,7 @@ double peak(Field heat, int cells)
     return result;
 }
 
-double total(Field heat, int cells)
+double total(const Field &heat, int cells)
 {
     double result = 0;
     Kokkos::parallel_scan(
