@@ -31,6 +31,18 @@ trial_of_a_kill() {
     expect_json report.json '[.status, .incomplete, .verdict == "clean"]' '[137,true,false]'
 }
 
+# The flag overrides the variable, so losing it in silence would give a false error.
+trial_of_a_flag() {
+    "$devcheck" run --json report.json -- env KOKKOS_DEVICE_ID=1 "${faulty[@]}" "${app[0]}" \
+        --kokkos-device-id=0 >stdout 2>stderr || true
+    expect_json report.json '[.status, .findings]' '[0,[]]'
+}
+
+test_a_flag_that_is_lost_raises_nothing() {
+    simulate cuda 4
+    each_fault open trial_of_a_flag
+}
+
 test_each_allocation_fails() {
     simulate cuda 4
     each_fault allocation trial

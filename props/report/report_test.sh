@@ -145,6 +145,15 @@ test_what_a_release_cannot_show_is_unchecked() {
     expect_unchecked 'too many' unpaired-event
 }
 
+test_settings_are_not_judged_without_the_flags() {
+    local select='if .variables then .variables = ["KOKKOS_DEVICE_ID=1"] else . end'
+    clean_job "$select"
+    report 1
+    clean_job "$select | .flags_lost = true"
+    report 3 --require assignment-mismatch
+    expect_text stdout 'the command line could not be read'
+}
+
 test_an_unknown_release_is_said_to_be_unknown() {
     local version
     for version in 9.0.0 nightly; do

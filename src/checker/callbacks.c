@@ -252,12 +252,12 @@ void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, v
     dc_lock_release(&lock);
 }
 
-static void finish_and_unlock(void)
+static void finish_and_unlock(bool is_finalizing)
 {
     if (phase == RUNNING) {
         dc_check_finalize(&check);
         if (*process.settings.out)
-            dc_store_end(&check);
+            dc_store_end(&check, is_finalizing);
         else
             dc_summary_print(&process, &check);
     }
@@ -271,7 +271,7 @@ void kokkosp_finalize_library(void)
     if (phase == RUNNING && !process.forked)
         dc_witness_stop();
     dc_lock_take(&lock);
-    finish_and_unlock();
+    finish_and_unlock(true);
     DC_FORWARD(finalize_library, );
 }
 
@@ -280,5 +280,5 @@ void kokkosp_finalize_library(void)
 __attribute__((destructor)) static void finish_at_exit(void)
 {
     if (dc_lock_try(&lock))
-        finish_and_unlock();
+        finish_and_unlock(false);
 }

@@ -24,12 +24,12 @@ static void add_thread(pid_t thread, dc_cpus *all)
 char *dc_cpus_of_process(void)
 {
     dc_cpus all = {{0}};
-    add_thread(0, &all);
     DIR *threads = opendir("/proc/self/task");
-    for (const struct dirent *entry; threads && (entry = readdir(threads));)
+    if (!threads)
+        return NULL;
+    for (const struct dirent *entry; (entry = readdir(threads));)
         add_thread((pid_t)strtol(entry->d_name, NULL, 10), &all);
-    if (threads)
-        closedir(threads);
+    closedir(threads);
     return dc_cpus_common(&all, &all) ? dc_cpus_spell(&all) : NULL;
 }
 

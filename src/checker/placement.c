@@ -67,8 +67,10 @@ static void record_settings(dc_record_file *file)
             dc_record_text(file, NULL, *entry);
     dc_record_close(file, ']');
     dc_record_open(file, "flags", '[');
-    dc_arguments_visit(record_flag, file);
+    bool has_all_flags = dc_arguments_visit(record_flag, file);
     dc_record_close(file, ']');
+    if (!has_all_flags)
+        dc_record_flag(file, "flags_lost", true);
     dc_record_end(file);
 }
 
@@ -129,8 +131,10 @@ void dc_placement_record_start(dc_record_file *file)
     record_gpus(file);
 }
 
-void dc_placement_record_end(dc_record_file *file)
+void dc_placement_record_end(dc_record_file *file, bool runtime_lives)
 {
+    if (!runtime_lives)
+        gpus.count = 0;
     if (gpus.count)
         dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
     dc_record_begin(file, "contexts");

@@ -8,7 +8,7 @@
 /* The `placement` and `gpus` records. Kokkos has chosen its device by now. */
 void dc_placement_record_start(dc_record_file *file);
 
-/* The `contexts` record. Call it while the GPU runtime is still alive. */
-void dc_placement_record_end(dc_record_file *file);
+/* The `contexts` record. It lists none unless the GPU runtime is known to be still alive. */
+void dc_placement_record_end(dc_record_file *file, bool runtime_lives);
 
 #endif

@@ -204,13 +204,13 @@ void dc_store_update(const dc_check *check)
     dc_record_flush(&file);
 }
 
-void dc_store_end(const dc_check *check)
+void dc_store_end(const dc_check *check, bool is_finalizing)
 {
     if (!file.usable)
         return;
     write_state(check, true);
     if (has_placement)
-        dc_placement_record_end(&file);
+        dc_placement_record_end(&file, is_finalizing);
     dc_record_begin(&file, "end");
     dc_record_end(&file);
     dc_record_flush(&file);

@@ -24,7 +24,8 @@ void dc_store_update(const dc_check *check);
 /* The count of events at which the next update is due, news or not. */
 uint64_t dc_store_next_due(void);
 
-void dc_store_end(const dc_check *check);
+/* Outside Kokkos::finalize the GPU runtime may be gone, and is not asked. */
+void dc_store_end(const dc_check *check, bool is_finalizing);
 
 /* In the child of a fork: the file is the parent's. */
 void dc_store_disown(void);

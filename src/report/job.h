@@ -80,7 +80,7 @@ typedef struct {
     dc_numbers types, used;
     DC_LIST(dc_job_instance) instances;
 
-    bool has_placement;
+    bool has_placement, has_lost_flags;
     const char *launch; /* the launcher's name for this start of a program, or NULL */
     int64_t rank, size, local_rank;
     int64_t started, ended; /* microseconds, by its node's clock */

@@ -74,8 +74,8 @@ static void find_unfinished(dc_stored_job *job)
     if (unfinished.count)
         dc_job_problem(
             job, unfinished.count == 1 ? job->processes.items[unfinished.items[0]].file : NULL,
-            "%s left no end: killed, still running, out of disk space, or gone without "
-            "Kokkos::finalize(); the counts may be as little as half",
+            "%s left no end: killed, still running or out of disk space; the counts may "
+            "be as little as half",
             dc_who(job, &unfinished).text);
     free(unfinished.items);
 }

@@ -108,8 +108,8 @@ static void judge_contexts(judging *all, dc_job_process *process)
     }
     if (!can_tell)
         dc_coverage_limit(all->job, DC_RULE_STRAY_CONTEXT, process,
-                          process->ended == DC_NONE
-                              ? "contexts are listed at the end, which was not reached"
+                          process->gpu_type == DC_TYPE_CUDA
+                              ? "no list of contexts was left; it is made in Kokkos::finalize()"
                               : "the GPU runtime does not tell where a process holds contexts");
 }
 
@@ -130,6 +130,26 @@ static void limit_without_gpu(judging *all, const dc_job_process *process)
     limit_rules(all, process, DC_RULE_SETTING_MISREAD, why.text);
 }
 
+static void limit_without_flags(judging *all, const dc_job_process *process)
+{
+    for (dc_rule rule = DC_RULE_ASSIGNMENT_MISMATCH; rule < DC_FIRST_TOOL_RULE; rule++)
+        if (rule != DC_RULE_FAR_GPU && rule != DC_RULE_STRAY_CONTEXT)
+            dc_coverage_limit(all->job, rule, process, "the command line could not be read");
+}
+
+static void judge_settings(judging *all, const dc_job_node *node, dc_job_process *process)
+{
+    dc_placement placement = place(process);
+    dc_judge_settings(&all->judge, number_of(process), &placement);
+    if (!first_used(process))
+        return;
+    if (placement.ordinal != DC_NONE)
+        judge_choice(all, node, process, &placement);
+    else
+        dc_coverage_limit(all->job, DC_RULE_ASSIGNMENT_MISMATCH, process,
+                          "the settings select no certain device; `devcheck assign` says why");
+}
+
 static void judge_process(judging *all, const dc_job_node *node, dc_job_process *process)
 {
     if (!dc_process_has_gpu_work(process) || !process->has_placement) {
@@ -138,18 +158,14 @@ static void judge_process(judging *all, const dc_job_node *node, dc_job_process 
                                            : "no placement was recorded");
         return;
     }
-    dc_placement placement = place(process);
-    dc_judge_settings(&all->judge, number_of(process), &placement);
-    if (!first_used(process)) {
+    if (!first_used(process))
         limit_without_gpu(all, process);
-        return;
-    }
-    if (placement.ordinal != DC_NONE)
-        judge_choice(all, node, process, &placement);
     else
-        dc_coverage_limit(all->job, DC_RULE_ASSIGNMENT_MISMATCH, process,
-                          "the settings select no certain device; `devcheck assign` says why");
-    judge_contexts(all, process);
+        judge_contexts(all, process);
+    if (process->has_lost_flags)
+        limit_without_flags(all, process);
+    else
+        judge_settings(all, node, process);
 }
 
 static void judge_locality(judging *all, const dc_job_node *node)

@@ -205,6 +205,7 @@ static void take_placement(dc_records *records, dc_job_process *process)
     process->cpus = kept_text(records, "cpus");
     read_texts(records, "variables", &process->variables);
     read_texts(records, "flags", &process->flags);
+    process->has_lost_flags = flag(records, "flags_lost");
 }
 
 static void take_gpus(dc_records *records, dc_job_process *process)
