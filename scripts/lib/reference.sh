@@ -57,7 +57,8 @@ build_reference_tests() {
     split_reference
     build_reference "$work/plain" gcc
     say "building ${#labels[@]} test programs"
-    quiet_bazel build --linkopt="-L$work/plain" --linkopt=-lref "${labels[@]}"
+    # A sandbox would hide the library if it is under /tmp.
+    quiet_bazel build --spawn_strategy=local --linkopt="-L$work/plain" --linkopt=-lref "${labels[@]}"
     programs=$(readlink -f bazel-bin)
     reference_tests=()
     for label in "${labels[@]}"; do
