@@ -86,11 +86,11 @@ void dc_judge_default_instance(dc_check *check, const dc_thread *thread, const d
 /* The rule that an id breaks, given what the runtime did; DC_RULE_COUNT for none. */
 static dc_rule rule_broken_by(const dc_check *check, const dc_open *open, const dc_work *work)
 {
+    uint32_t truth = (work->type << DC_TYPE_SHIFT) + (work->ordinal << DC_DEVICE_SHIFT);
+    if (open->devid == truth + (open->devid & DC_INSTANCE_MAX))
+        return work->ordinal > DC_DEVICE_MAX ? DC_RULE_FIELD_OVERFLOW : DC_RULE_COUNT;
     dc_devid_reading read = dc_judge_read(check, open->call, open->devid);
     uint32_t type = read.id.type;
-    uint32_t sum = (work->type << DC_TYPE_SHIFT) + (work->ordinal << DC_DEVICE_SHIFT);
-    if (work->ordinal > DC_DEVICE_MAX && open->devid == sum + read.id.instance)
-        return DC_RULE_FIELD_OVERFLOW;
     /* Old releases, and code that raises its own callbacks, send 0 for "not stated". */
     if (open->devid == 0 && open->call != DC_CALL_FENCE) {
         bool old = check->options.release.series->dialect < DC_DIALECT_NO_DEVICE;
@@ -101,10 +101,9 @@ static dc_rule rule_broken_by(const dc_check *check, const dc_open *open, const 
         return DC_RULE_COUNT;
     if (type != work->type)
         return DC_RULE_TYPE_MISMATCH;
-    if (read.id.device == work->ordinal)
-        return DC_RULE_COUNT;
     if (!read.states_device)
-        return open->call == DC_CALL_FENCE ? DC_RULE_COUNT : DC_RULE_KERNEL_WITHOUT_DEVICE;
+        return open->call == DC_CALL_FENCE || work->ordinal == 0 ? DC_RULE_COUNT
+                                                                 : DC_RULE_KERNEL_WITHOUT_DEVICE;
     bool spilt = check->totals.instances_spilt && read.id.device > work->ordinal;
     return spilt ? DC_RULE_FIELD_OVERFLOW : DC_RULE_DEVICE_MISMATCH;
 }

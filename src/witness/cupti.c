@@ -92,7 +92,7 @@ static atomic_bool has_captured;
  * destroys one starts a new era, in which nothing is remembered. */
 static atomic_uint_fast64_t era = 1;
 #define REMEMBERED 7
-static _Thread_local struct place {
+static _Thread_local __attribute__((tls_model("initial-exec"))) struct place {
     uint64_t era;
     CUcontext current;
     CUstream stream;
