@@ -7,10 +7,18 @@ exports_files(glob([
     "vectors/**",
 ]))
 
+PRIVATE_HEADERS = [
+    "judge.h",
+    "request.h",
+]
+
 dc_library(
     name = "ref",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+    srcs = glob(["*.c"]) + PRIVATE_HEADERS,
+    hdrs = glob(
+        ["*.h"],
+        exclude = PRIVATE_HEADERS,
+    ),
 )
 
 # Those that are installed, and so kept for ever.

@@ -27,7 +27,7 @@ void dc_check_metadata(dc_check *check, const char *key, const char *value)
     if (strcmp(key, "Default Device"))
         return;
     for (uint32_t type = 0; type < DC_TYPE_COUNT; type++) /* to 4.4 the name is mangled */
-        if (!dc_type_is_host(type) && strstr(value, dc_devid_type_name(type)))
+        if (!dc_devid_type_is_host(type) && strstr(value, dc_devid_type_name(type)))
             check->options.gpu_build = true;
 }
 

@@ -73,6 +73,13 @@ static inline const char *dc_devid_type_name(uint32_t type)
     return type < DC_TYPE_COUNT ? names[type] : "Unknown";
 }
 
+/* Whether the backend runs on the CPUs, and so has no device. */
+static inline bool dc_devid_type_is_host(uint32_t type)
+{
+    return type == DC_TYPE_SERIAL || type == DC_TYPE_OPENMP || type == DC_TYPE_HPX ||
+           type == DC_TYPE_THREADS;
+}
+
 /* False, with *out untouched, for a wide field, which would spill into its neighbour. */
 static inline bool dc_devid_pack(dc_devid id, uint32_t *out)
 {

@@ -11,7 +11,6 @@
 #define DC_LABEL_MAX 200
 #define DC_FINDINGS_PER_RULE 128
 #define DC_ID_RULE_COUNT DC_FIRST_PLACEMENT_RULE
-#define DC_NONE (-1) /* for an id or an ordinal that is not known */
 
 typedef struct {
     char text[DC_LABEL_MAX + sizeof "..."];

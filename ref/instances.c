@@ -35,7 +35,7 @@ void dc_instances_read_id(dc_check *check, dc_open *open)
         return;
     if (!is_fence)
         dc_check_note(check, &check->totals.types[read.id.type]);
-    if (!is_fence && read.states_device && !dc_type_is_host(read.id.type))
+    if (!is_fence && read.states_device && !dc_devid_type_is_host(read.id.type))
         dc_check_note(check, &check->totals.stated[read.id.device]);
     dc_instance *instance = open->instance = find_or_add_instance(check, read.id);
     if (!instance)

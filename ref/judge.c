@@ -48,7 +48,7 @@ bool dc_judge_id(dc_check *check, dc_open *open)
     bool carried = id.instance == 0 && (!is_fence || check->options.release.known);
     check->totals.instances_spilt |= carried;
     /* A host backend has no device. SYCL's device -1 borrows from the type and lands on one. */
-    open->faulted = carried || dc_type_is_host(id.type);
+    open->faulted = carried || dc_devid_type_is_host(id.type);
     if (open->faulted)
         raise_expecting(check, open, DC_RULE_FIELD_OVERFLOW, DC_NONE);
     return !open->faulted;
@@ -70,7 +70,7 @@ void dc_judge_default_instance(dc_check *check, const dc_thread *thread, const d
     if (read.id.instance != (counts_from_0 ? 0 : DC_DEFAULT_INSTANCE))
         return;
     /* Beside a GPU, the host's work holds up no stream, and its id cannot be avoided. */
-    if (check->options.gpu_build && dc_type_is_host(read.id.type))
+    if (check->options.gpu_build && dc_devid_type_is_host(read.id.type))
         return;
     if (check->options.forbidden_region && thread->forbidden_depth == 0)
         return;
@@ -97,7 +97,7 @@ static dc_rule rule_broken_by(const dc_check *check, const dc_open *open, const 
         return old && work->ordinal != 0 ? DC_RULE_KERNEL_WITHOUT_DEVICE : DC_RULE_COUNT;
     }
     /* SYCL, OpenMPTarget and OpenACC work through these runtimes, but number devices otherwise. */
-    if (type != DC_TYPE_CUDA && type != DC_TYPE_HIP && !dc_type_is_host(type))
+    if (type != DC_TYPE_CUDA && type != DC_TYPE_HIP && !dc_devid_type_is_host(type))
         return DC_RULE_COUNT;
     if (type != work->type)
         return DC_RULE_TYPE_MISMATCH;

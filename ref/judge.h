@@ -1,5 +1,4 @@
-/* Within the checker: instances.c follows the instances, and judge.c has the rules.
- */
+/* Within the checker: instances.c follows the instances, and judge.c has the rules. */
 #ifndef DC_JUDGE_H
 #define DC_JUDGE_H
 
@@ -17,12 +16,6 @@ static inline dc_dialect dc_judge_dialect(const dc_check *check, dc_call call, u
 static inline dc_devid_reading dc_judge_read(const dc_check *check, dc_call call, uint32_t devid)
 {
     return dc_devid_decode(dc_judge_dialect(check, call, devid), devid, call == DC_CALL_FENCE);
-}
-
-static inline bool dc_type_is_host(uint32_t type)
-{
-    return type == DC_TYPE_SERIAL || type == DC_TYPE_OPENMP || type == DC_TYPE_HPX ||
-           type == DC_TYPE_THREADS;
 }
 
 static inline void dc_check_note(dc_check *check, bool *fact)

@@ -5,11 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "status.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define DC_NONE (-1) /* a rank, ordinal or GPU that is not known */
 
 typedef struct {
     const char *const *environment; /* "NAME=VALUE" entries, then NULL, like environ */

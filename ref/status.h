@@ -19,6 +19,8 @@ typedef enum {
 #define DC_MUST_USE
 #endif
 
+#define DC_NONE (-1) /* a rank, ordinal, GPU or id that is not known */
+
 #define DC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

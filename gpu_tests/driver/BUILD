@@ -12,7 +12,7 @@ dc_binary(
         "//src/cli:command",
         "//src/text",
         "//src/verdict",
-        "//src/virtual:detect",
         "//src/virtual:launch",
+        "//src/witness:virtual",
     ],
 )

@@ -12,7 +12,7 @@
 #include "src/cli/command.h"
 #include "src/text/escape.h"
 #include "src/virtual/launch.h"
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 #define OBSERVER "libobserver.so"
 

@@ -10,16 +10,6 @@ dc_library(
 )
 
 dc_library(
-    name = "wording",
-    srcs = ["wording.c"],
-    hdrs = ["wording.h"],
-    deps = [
-        "//ref",
-        "//src/text",
-    ],
-)
-
-dc_library(
     name = "placement",
     srcs = [
         "cpus.c",
@@ -34,8 +24,8 @@ dc_library(
         "//ref",
         "//src/placement:cpus",
         "//src/tool:arguments",
-        "//src/virtual:detect",
         "//src/witness:gpus",
+        "//src/witness:virtual",
     ],
 )
 
@@ -59,11 +49,11 @@ dc_library(
     deps = [
         ":placement",
         ":record",
-        ":wording",
         "//ref",
         "//src/text",
         "//src/tool:chain",
         "//src/witness",
+        "//src/wording",
     ],
     alwayslink = True,
 )

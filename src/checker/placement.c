@@ -12,8 +12,8 @@
 #include "ref/setting.h"
 #include "src/checker/cpus.h"
 #include "src/tool/arguments.h"
-#include "src/virtual/virtual.h"
 #include "src/witness/gpus.h"
+#include "src/witness/virtual.h"
 
 static dc_gpus gpus; /* too large for an application's stack */
 

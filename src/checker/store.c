@@ -5,7 +5,7 @@
 
 #include "src/checker/placement.h"
 #include "src/checker/record.h"
-#include "src/checker/wording.h"
+#include "src/wording/finding.h"
 
 static dc_record_file file;
 static bool has_placement;

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "src/checker/wording.h"
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
+#include "src/wording/finding.h"
 
 #define SHOWN_PER_RULE 5
 

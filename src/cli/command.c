@@ -46,8 +46,7 @@ size_t dc_read_choice(const char *what, const char *text, const char *const *cho
     for (size_t i = 0; i < count; i++) {
         if (!strcasecmp(text, choices[i]))
             return i;
-        size_t length = strlen(list);
-        snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "", choices[i]);
+        DC_APPEND_TO(list, "%s%s", i ? ", " : "", choices[i]);
     }
     dc_refuse("%s must be one of %s; not '%s'", what, list, dc_shown(text).text);
 }

@@ -7,7 +7,7 @@
 #include "src/run/directory.h"
 #include "src/run/prepare.h"
 #include "src/text/escape.h"
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 enum {
     OUT = 0x100,

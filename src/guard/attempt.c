@@ -17,12 +17,10 @@ void dc_attempt_refuse(dc_attempt *attempt, dc_guard_status status, const char *
     if (refusal->status != DC_GUARD_OK)
         return;
     refusal->status = status;
-    int length = snprintf(refusal->message, sizeof refusal->message,
-                          "rank %d on %s: ", attempt->guard.world_rank, attempt->host);
+    DC_APPEND_TO(refusal->message, "rank %d on %s: ", attempt->guard.world_rank, attempt->host);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(refusal->message + length, sizeof refusal->message - (size_t)length, format,
-              arguments);
+    dc_append_list(refusal->message, sizeof refusal->message, format, arguments);
     va_end(arguments);
 }
 

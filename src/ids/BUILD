@@ -16,7 +16,7 @@ dc_library(
     deps = [
         ":log",
         "//ref",
-        "//src/checker:wording",
         "//src/verdict",
+        "//src/wording",
     ],
 )

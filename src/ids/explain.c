@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "src/checker/wording.h"
 #include "src/ids/log.h"
 #include "src/verdict/json.h"
+#include "src/wording/finding.h"
 
 static json_t *field(bool stated, uint32_t value)
 {

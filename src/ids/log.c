@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "ref/judge.h"
 #include "ref/setting.h"
 
 /* Few programs make more, and the bound keeps most sizes and times from passing as ids. */
@@ -58,7 +57,7 @@ static bool has_the_shape(dc_devid_reading read, bool hexadecimal)
 {
     if (!read.states_type || read.id.type >= DC_TYPE_COUNT)
         return false;
-    if (dc_type_is_host(read.id.type) && read.id.device != 0)
+    if (dc_devid_type_is_host(read.id.type) && read.id.device != 0)
         return false;
     /* In decimal, instance 0 is more likely a size: 33554432 is 32 MiB. */
     return hexadecimal || (read.id.type != DC_TYPE_SERIAL && read.id.device < LIKELY_DEVICES &&

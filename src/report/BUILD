@@ -8,10 +8,10 @@ dc_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//ref",
-        "//src/checker:wording",
         "//src/placement",
         "//src/text",
         "//src/verdict",
+        "//src/wording",
     ],
 )
 

@@ -1,6 +1,5 @@
 #include "src/report/coverage.h"
 
-#include "ref/judge.h"
 #include "src/report/names.h"
 
 void dc_coverage_limit(dc_stored_job *job, dc_rule rule, const dc_job_process *process,
@@ -12,7 +11,7 @@ void dc_coverage_limit(dc_stored_job *job, dc_rule rule, const dc_job_process *p
 bool dc_process_has_gpu_work(const dc_job_process *process)
 {
     DC_EACH (type, process->types)
-        if (!dc_type_is_host((uint32_t)*type))
+        if (!dc_devid_type_is_host((uint32_t)*type))
             return true;
     /* The oldest releases name no backend. */
     return process->totals.witnessed > 0;
@@ -41,7 +40,7 @@ static void say_why_unwitnessed(const dc_job_process *process, dc_phrase *why)
         bool could_be_seen = seen == DC_NONE && (*type == DC_TYPE_CUDA || *type == DC_TYPE_HIP);
         /* A host backend beside a witnessed GPU is known to have launched nothing. */
         bool needs_none = *type == DC_TYPE_SERIAL || *type == DC_TYPE_OPENMP ||
-                          (dc_type_is_host((uint32_t)*type) && process->totals.witnessed > 0);
+                          (dc_devid_type_is_host((uint32_t)*type) && process->totals.witnessed > 0);
         if (*type != seen && !could_be_seen && !needs_none) {
             dc_phrase_add(why, "no witness sees the work of the %s backend",
                           dc_devid_type_name((uint32_t)*type));

@@ -1,7 +1,7 @@
 #include "src/report/identifier.h"
 
-#include "src/checker/wording.h"
 #include "src/report/names.h"
+#include "src/wording/finding.h"
 
 dc_call dc_call_named(const char *name)
 {

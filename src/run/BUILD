@@ -9,7 +9,7 @@ dc_library(
     deps = [
         "//ref",
         "//src/text",
-        "//src/virtual:detect",
         "//src/virtual:launch",
+        "//src/witness:virtual",
     ],
 )

@@ -11,7 +11,7 @@
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
 #include "src/virtual/launch.h"
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 #define NEW_LIST "KOKKOS_TOOLS_LIBS"
 #define OLD_LIST "KOKKOS_PROFILE_LIBRARY"

@@ -39,19 +39,24 @@ bool dc_write_all(int descriptor, const char *bytes, size_t size)
     return done;
 }
 
-void dc_say(const char *format, ...)
+void dc_say_on(int descriptor, const char *prefix, const char *format, va_list arguments)
 {
     int callers_errno = errno;
-    char line[2048] = "devcheck: ";
+    char line[2048] = "";
+    DC_APPEND_TO(line, "%s", prefix);
+    dc_append_list(line, sizeof line, format, arguments);
     size_t length = strlen(line);
+    line[length] = '\n';
+    dc_write_all(descriptor, line, length + 1);
+    errno = callers_errno;
+}
+
+void dc_say(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line + length, sizeof line - length, format, arguments);
+    dc_say_on(STDERR_FILENO, "devcheck: ", format, arguments);
     va_end(arguments);
-    length = strlen(line);
-    line[length] = '\n';
-    dc_write_all(STDERR_FILENO, line, length + 1);
-    errno = callers_errno;
 }
 
 static bool is_terminal(FILE *stream)

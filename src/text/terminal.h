@@ -5,11 +5,14 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#define DC_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#include "src/text/format.h"
 
 /* "devcheck: ...\n" on standard error, in one write so that ranks do not interleave. Thread-safe;
  * keeps errno, and neither allocates nor raises SIGPIPE or SIGXFSZ. */
 DC_PRINTF(1) void dc_say(const char *format, ...);
+
+/* The same with another descriptor and prefix. */
+void dc_say_on(int descriptor, const char *prefix, const char *format, va_list arguments);
 
 /* Writes all of `bytes`, with the same care for the process that it runs in. False, with errno
  * set, if it could not. */

@@ -4,17 +4,10 @@ load("//bazel:cc.bzl", "dc_library", "dc_shared_library")
 package(default_visibility = ["//:users_of_src"])
 
 dc_library(
-    name = "detect",
-    srcs = ["detect.c"],
-    hdrs = ["virtual.h"],
-    linkopts = ["-ldl"],
-)
-
-dc_library(
     name = "launch",
     srcs = ["launch.c"],
     hdrs = ["launch.h"],
-    deps = [":detect"],
+    deps = ["//src/witness:virtual"],
 )
 
 dc_library(
@@ -41,12 +34,13 @@ dc_shared_library(
     linkopts = ["-pthread"],
     exports = ":exports.map",
     deps = [
-        ":detect",
         ":pools",
         "//ref",
         "//src/text",
         "//src/witness:cuda_driver",
+        "//src/witness:loaded",
         "//src/witness:names",
+        "//src/witness:virtual",
     ],
 )
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "src/virtual/node.h"
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 static dc_cuda_driver driver;
 static bool has_driver;

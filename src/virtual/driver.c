@@ -4,7 +4,7 @@
 
 #include "src/virtual/devices.h"
 #include "src/virtual/node.h"
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 #define REAL(name, ...)                                                                            \
     (dc_real_driver() ? dc_real_driver()->name(__VA_ARGS__) : CUDA_ERROR_NOT_INITIALIZED)

@@ -2,7 +2,7 @@
 #ifndef DC_LAUNCH_H
 #define DC_LAUNCH_H
 
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 /* Changes this process's environment so that the programs it starts see `count` GPUs. `directory`
  * holds DC_VIRTUAL_LIBRARY. Returns NULL, or a static text that says why not. Not thread-safe. */

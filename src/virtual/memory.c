@@ -4,7 +4,7 @@
 #include "src/virtual/devices.h"
 #include "src/virtual/pools.h"
 #include "src/virtual/real_runtime.h"
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 /* Defines a call, and its twin for programs built with per-thread default streams. */
 #define WITH_TWIN(define, name) define(name) define(name##_ptsz)

@@ -9,10 +9,11 @@
 
 #include "ref/mask.h"
 #include "src/text/escape.h"
+#include "src/text/hash.h"
 #include "src/text/terminal.h"
-#include "src/virtual/virtual.h"
 #include "src/witness/loaded.h"
 #include "src/witness/names.h"
+#include "src/witness/virtual.h"
 
 static int gpu_count; /* 0 if there are to be no virtual GPUs */
 static dc_visible visible;
@@ -58,9 +59,7 @@ static void hash_host(void)
 {
     char host[256] = "";
     gethostname(host, sizeof host - 1);
-    host_hash = 0xcbf29ce484222325; /* FNV-1a */
-    for (const char *c = host; *c; c++)
-        host_hash = (host_hash ^ (unsigned char)*c) * 0x100000001b3;
+    host_hash = dc_hash_text(DC_HASH_START, host);
 }
 
 static void apply_mask(void)

@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 #include <stdatomic.h>
 
-#include "src/virtual/virtual.h"
 #include "src/witness/loaded.h"
+#include "src/witness/virtual.h"
 
 static atomic_bool reached;
 

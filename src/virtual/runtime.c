@@ -8,7 +8,7 @@
 #include "src/virtual/devices.h"
 #include "src/virtual/node.h"
 #include "src/virtual/real_runtime.h"
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 /* CUDA 12 calls this cudaGetDeviceProperties_v2, and the versions on either side do not. */
 #undef cudaGetDeviceProperties

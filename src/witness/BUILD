@@ -29,7 +29,7 @@ dc_library(
         ":imports",
         ":loaded",
         ":names",
-        "//src/virtual:detect",
+        ":virtual",
         "@devcheck_cuda//:headers",
         "@devcheck_rocm//:headers",
     ] + ([":cuda_driver"] if CUDA else []),
@@ -51,8 +51,8 @@ dc_library(
     ],
     deps = [
         ":loaded",
+        ":virtual",
         "//ref",
-        "//src/virtual:detect",
     ],
 )
 
@@ -107,4 +107,11 @@ dc_library(
         "gpus.h",
         "names.h",
     ],
+)
+
+dc_library(
+    name = "virtual",
+    srcs = ["virtual.c"],
+    hdrs = ["virtual.h"],
+    linkopts = ["-ldl"],
 )

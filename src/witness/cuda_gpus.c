@@ -1,10 +1,10 @@
 #include <stdio.h>
 
 #include "ref/devid.h"
-#include "src/virtual/virtual.h"
 #include "src/witness/cuda_driver.h"
 #include "src/witness/names.h"
 #include "src/witness/vendor.h"
+#include "src/witness/virtual.h"
 
 static CUresult describe(const dc_cuda_driver *driver, int ordinal, dc_gpu *gpu)
 {

@@ -7,10 +7,10 @@
 #include <stdio.h>
 
 #include "ref/devid.h"
-#include "src/virtual/virtual.h"
 #include "src/witness/cuda_driver.h"
 #include "src/witness/cupti_library.h"
 #include "src/witness/vendor.h"
+#include "src/witness/virtual.h"
 
 typedef enum {
     UNWATCHED,

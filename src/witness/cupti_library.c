@@ -11,7 +11,6 @@
 #include "src/witness/loaded.h"
 
 #define OLDEST_MAJOR 12
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* Where CUPTI lies under a toolkit's root or a conda prefix, from a directory of libraries, and
  * under pip's site-packages. */
@@ -42,7 +41,7 @@ static void *open_matching(const char *pattern)
 static void *open_under(const char *root, int major)
 {
     void *library = NULL;
-    for (size_t i = 0; root && *root && i < COUNT(places) && !library; i++) {
+    for (size_t i = 0; root && *root && i < DC_COUNT(places) && !library; i++) {
         char path[PATH_MAX + 80];
         snprintf(path, sizeof path, "%s%s/libcupti.so.%d", root, places[i], major);
         library = strchr(places[i], '*') ? open_matching(path) : dlopen(path, RTLD_LAZY);
@@ -79,7 +78,7 @@ static void *open_from_installations(int major)
         "/usr/local/cuda",
     };
     void *library = NULL;
-    for (size_t i = 0; i < COUNT(roots) && !library; i++)
+    for (size_t i = 0; i < DC_COUNT(roots) && !library; i++)
         library = open_under(roots[i], major);
     return library;
 }
@@ -117,7 +116,7 @@ void *dc_cupti_library(int driver_major, char *why_not, size_t size)
     void *library = dc_loaded_open("libcupti");
     void *(*const ways[])(int) = {open_beside_runtime, open_by_name, open_from_installations};
     for (int major = driver_major; major >= OLDEST_MAJOR; major--)
-        for (size_t way = 0; way < COUNT(ways) && !library; way++)
+        for (size_t way = 0; way < DC_COUNT(ways) && !library; way++)
             library = ways[way](major);
     if (!library)
         snprintf(why_not, size,

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "ref/devid.h"
+#include "ref/status.h"
 #include "src/witness/imports.h"
 #include "src/witness/loaded.h"
 #include "src/witness/vendor.h"
@@ -158,7 +159,7 @@ static hipError_t watch_hipStreamDestroy(hipStream_t stream)
 #define HOOK(name, ...) {#name, (void *)watch_##name, (void **)&real_##name},
 #define OTHER_CALLS(X) X(hipLaunchKernelExC, ) X(hipStreamDestroy, )
 static const dc_hook hooks[] = {WATCHED_CALLS(HOOK) CAPTURE_CALLS(HOOK) OTHER_CALLS(HOOK)};
-#define HOOK_COUNT (sizeof hooks / sizeof *hooks)
+#define HOOK_COUNT DC_COUNT(hooks)
 
 static void cover_new_libraries(void)
 {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "ref/devid.h"
+#include "ref/status.h"
 #include "src/witness/loaded.h"
 #include "src/witness/names.h"
 #include "src/witness/vendor.h"
@@ -16,7 +17,7 @@ static void *open_runtime(bool may_load)
     static const char *const names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
                                         "libamdhip64.so", "/opt/rocm/lib/libamdhip64.so"};
     void *library = dc_loaded_open("libamdhip64");
-    for (size_t i = 0; may_load && !library && i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; may_load && !library && i < DC_COUNT(names); i++)
         library = dlopen(names[i], RTLD_LAZY);
     return library;
 }

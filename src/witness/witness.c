@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "src/virtual/virtual.h"
 #include "src/witness/loaded.h"
 #include "src/witness/vendor.h"
+#include "src/witness/virtual.h"
 
 static const dc_watcher *_Atomic running;
 static dc_work_sink *_Atomic receiver;

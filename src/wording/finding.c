@@ -1,42 +1,30 @@
-#include "src/checker/wording.h"
+#include "src/wording/finding.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 
-#include "src/text/terminal.h"
+#include "src/text/format.h"
 
 const char *const dc_call_names[] = {"for", "reduce", "scan", "fence"};
 const char *const dc_pairing_names[] = {NULL, "no-begin", "wrong-kind", "never-ended"};
-
-#define APPEND(array, ...) append(array, sizeof(array), __VA_ARGS__)
-
-DC_PRINTF(3) static void append(char *text, size_t size, const char *format, ...)
-{
-    size_t length = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text + length, size - length, format, arguments);
-    va_end(arguments);
-}
 
 dc_id_words dc_word_id(dc_devid_reading read, uint32_t type_count)
 {
     dc_id_words words = {""};
     if (!read.states_type)
-        APPEND(words.text, "nothing stated");
+        DC_APPEND_TO(words.text, "nothing stated");
     else if (read.id.type < type_count)
-        APPEND(words.text, "%s", dc_devid_type_name(read.id.type));
+        DC_APPEND_TO(words.text, "%s", dc_devid_type_name(read.id.type));
     else
-        APPEND(words.text, "Unknown (type %u)", read.id.type);
+        DC_APPEND_TO(words.text, "Unknown (type %u)", read.id.type);
     if (read.kind == DC_KIND_GLOBAL_FENCE || read.kind == DC_KIND_DEEP_COPY_FENCE)
-        APPEND(words.text, ", %s fence",
-               read.kind == DC_KIND_GLOBAL_FENCE ? "global" : "deep-copy");
+        DC_APPEND_TO(words.text, ", %s fence",
+                     read.kind == DC_KIND_GLOBAL_FENCE ? "global" : "deep-copy");
     if (read.states_device)
-        APPEND(words.text, ", device %u", read.id.device);
+        DC_APPEND_TO(words.text, ", device %u", read.id.device);
     else if (read.states_instance)
-        APPEND(words.text, ", device not stated");
+        DC_APPEND_TO(words.text, ", device not stated");
     if (read.states_instance)
-        APPEND(words.text, ", instance %u", read.id.instance);
+        DC_APPEND_TO(words.text, ", instance %u", read.id.instance);
     return words;
 }
 
@@ -45,16 +33,16 @@ static void word_subject(dc_finding_words *words, const dc_finding *finding)
     static const char *const calls[] = {"parallel_for", "parallel_reduce", "parallel_scan",
                                         "fence"};
     if (finding->pairing == DC_NO_BEGIN) {
-        APPEND(words->subject, "the end of a %s that had not begun", calls[finding->call]);
+        DC_APPEND_TO(words->subject, "the end of a %s that had not begun", calls[finding->call]);
         return;
     }
-    APPEND(words->subject, "%s \"%s\"", calls[finding->call], finding->label.text);
+    DC_APPEND_TO(words->subject, "%s \"%s\"", calls[finding->call], finding->label.text);
     if (*finding->region.text)
-        APPEND(words->subject, " in region \"%s\"", finding->region.text);
+        DC_APPEND_TO(words->subject, " in region \"%s\"", finding->region.text);
     if (finding->pairing == DC_WRONG_KIND)
-        APPEND(words->subject, " had the end of another kind");
+        DC_APPEND_TO(words->subject, " had the end of another kind");
     if (finding->pairing == DC_NEVER_ENDED)
-        APPEND(words->subject, " never ended");
+        DC_APPEND_TO(words->subject, " never ended");
 }
 
 /* As a tool would read it, since that is what the finding is about. */
@@ -70,21 +58,22 @@ static dc_id_words word_as_read(const dc_finding *finding, dc_dialect dialect, u
 static void word_truth(char *line, size_t size, const dc_finding *finding, const char *uuid)
 {
     if (finding->rule == DC_RULE_STREAM_MISMATCH) {
-        append(line, size, "waited on stream %" PRIu64 ", but its kernels ran on stream %" PRIu64,
-               finding->stream, finding->expected_stream);
+        dc_append(line, size,
+                  "waited on stream %" PRIu64 ", but its kernels ran on stream %" PRIu64,
+                  finding->stream, finding->expected_stream);
         return;
     }
     if (finding->expected != DC_NONE)
-        append(line, size, "expected 0x%08" PRIx64 "  %s", (uint64_t)finding->expected,
-               word_as_read(finding, DC_DIALECT_FULL, (uint32_t)finding->expected).text);
+        dc_append(line, size, "expected 0x%08" PRIx64 "  %s", (uint64_t)finding->expected,
+                  word_as_read(finding, DC_DIALECT_FULL, (uint32_t)finding->expected).text);
     else if (finding->ordinal != DC_NONE)
-        append(line, size, "ran on device %" PRId64, finding->ordinal);
+        dc_append(line, size, "ran on device %" PRId64, finding->ordinal);
     if (finding->ordinal == DC_NONE || (!uuid && !finding->stream))
         return;
-    append(line, size, " (%s%s", uuid ? uuid : "", uuid && finding->stream ? ", " : "");
+    dc_append(line, size, " (%s%s", uuid ? uuid : "", uuid && finding->stream ? ", " : "");
     if (finding->stream)
-        append(line, size, "stream %" PRIu64, finding->stream);
-    append(line, size, ")");
+        dc_append(line, size, "stream %" PRIu64, finding->stream);
+    dc_append(line, size, ")");
 }
 
 dc_finding_words dc_word_finding(const dc_finding *finding, bool others, dc_dialect dialect,
@@ -92,14 +81,15 @@ dc_finding_words dc_word_finding(const dc_finding *finding, bool others, dc_dial
 {
     dc_finding_words words = {"", {"", ""}};
     if (others) {
-        APPEND(words.subject, "other kernels and fences, past the first %d", DC_FINDINGS_PER_RULE);
+        DC_APPEND_TO(words.subject, "other kernels and fences, past the first %d",
+                     DC_FINDINGS_PER_RULE);
         return words;
     }
     word_subject(&words, finding);
     if (finding->pairing == DC_NO_BEGIN)
         return words;
-    APPEND(words.lines[0], "reported 0x%08x  %s", finding->reported,
-           word_as_read(finding, dialect, finding->reported).text);
+    DC_APPEND_TO(words.lines[0], "reported 0x%08x  %s", finding->reported,
+                 word_as_read(finding, dialect, finding->reported).text);
     word_truth(words.lines[1], sizeof words.lines[1], finding, uuid);
     return words;
 }

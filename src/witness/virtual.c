@@ -1,7 +1,7 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
-#include "src/virtual/virtual.h"
+#include "src/witness/virtual.h"
 
 void *dc_virtual_library(void)
 {

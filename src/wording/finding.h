@@ -1,6 +1,6 @@
 /* How identifier findings read, for the checker's own summary and for `devcheck report`. Pure. */
-#ifndef DC_WORDING_H
-#define DC_WORDING_H
+#ifndef DC_WORDING_FINDING_H
+#define DC_WORDING_FINDING_H
 
 #include "ref/devid.h"
 #include "ref/findings.h"
