@@ -20,6 +20,7 @@ dc_library(
         ["*.h"],
         exclude = ["estimate.h"],
     ),
+    copts = ["-fomit-frame-pointer"],  # clang would spend six instructions a kernel on frames
     linkopts = ["-pthread"],
     deps = [
         ":estimate",
