@@ -67,7 +67,7 @@ test_format_1_still_replays() {
     expect_text stdout 'begin_parallel_reduce "a\"b" 0x020a0002 (Cuda, device 5, instance 2)'
     expect_text stdout 'begin_fence "wait" 0x01000000 (OpenMP, global fence)'
     cp stdout plain
-    (printf '\xef\xbb\xbf' && sed 's/$/\r/' "$fixture") >windows.json
+    (printf '\xef\xbb\xbf' && sed 's/$/\r/; s/"Cuda"/" CUDA"/' "$fixture") >windows.json
     conform 1 "$planted" --replay windows.json
     cmp stdout plain
     conform 0 "$planted" --replay "$fixture" --env PLANTED=none

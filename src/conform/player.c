@@ -277,7 +277,8 @@ static void play(const dc_step *step, size_t opener, const char *label)
     switch (step->kind) {
     case DC_STEP_BEGIN:
         begin(&kokkos.pairs[opener], step->call, label, step->devid);
-        if (kokkos.scenario->watch == DC_WATCH_IDS && step->call != DC_CALL_FENCE)
+        if (kokkos.scenario->watch == DC_WATCH_IDS && step->call != DC_CALL_FENCE &&
+            kokkos.trace->exports & DC_ONLY(dc_begin_of(step->call)))
             note_id(kokkos.pairs[opener].id);
         break;
     case DC_STEP_END:

@@ -1,7 +1,9 @@
 #include "src/conform/replay.h"
 
 #include <stdarg.h>
+#include <strings.h>
 
+#include "ref/setting.h"
 #include "src/verdict/json.h"
 
 static const char *const id_kinds[] = {"kernel", "instance-fence", "global-fence",
@@ -147,10 +149,11 @@ static const char *read_text(reader *r, const char *key, const char *fallback)
 static uint32_t choose(reader *r, const char *key, const char *text, const char *const *choices,
                        size_t count)
 {
-    for (uint32_t i = 0; text && i < count; i++)
-        if (!strcmp(text, choices[i]))
+    dc_span word = dc_setting_trim(text ? text : "");
+    for (uint32_t i = 0; i < count; i++)
+        if (word.length == strlen(choices[i]) && !strncasecmp(word.start, choices[i], word.length))
             return i;
-    refuse(r, "\"%s\" cannot be '%s'", key, text ? text : "");
+    refuse(r, "\"%s\" takes a word such as \"%s\", not '%s'", key, choices[1], text ? text : "");
     return 0;
 }
 

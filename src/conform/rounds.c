@@ -14,7 +14,7 @@
 #define ENOUGH_SECONDS 10.0
 #define ENOUGH_PAUSES 3000
 #define SHORTEST_RUN_NS 5000
-#define LONGEST_RUN_NS 2000000
+#define LONGEST_RUN_NS 200000
 
 static struct {
     const dc_scenario *scenario;
@@ -53,9 +53,10 @@ static void pause_here(int signal_number)
     if (progress != pauser.progress) {
         run.pauses++;
         nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
-        pauser.run_ns -= pauser.run_ns > SHORTEST_RUN_NS ? pauser.run_ns / 8 : 0;
+        if (pauser.run_ns > SHORTEST_RUN_NS)
+            pauser.run_ns -= pauser.run_ns / (pauser.run_ns > LONGEST_RUN_NS / 8 ? 2 : 8);
     } else if (pauser.run_ns < LONGEST_RUN_NS) {
-        pauser.run_ns += pauser.run_ns / 2; /* the signal itself took all the time */
+        pauser.run_ns += pauser.run_ns / 2; /* the signal took all the time, or a lock did */
     }
     pauser.progress = progress;
     pause_soon();
