@@ -1,5 +1,10 @@
 """Holds a Kokkos tool to `devcheck conform`, in any workspace. See docs/conform.md."""
 
+_DRIVERS = {
+    "afl": ["-L/usr/local/lib/afl", "-L/usr/lib/afl", "-lAFLDriver"],
+    "libfuzzer": ["-fsanitize=fuzzer"],
+}
+
 def _quoted(word):
     return "'%s'" % word.replace("'", "'\\''")
 
@@ -14,10 +19,9 @@ def devcheck_conform(
         data = [],
         size = "medium",
         **kwargs):
-    """Declares the test NAME and, given sources, the fuzz target NAME_fuzz.
+    """Declares the test NAME and, given sources, two fuzz targets, which are tagged manual.
 
-    NAME_fuzz is a libFuzzer target under --repo_env=CC=clang, and an AFL++ target under
-    --repo_env=CC=afl-clang-fast. It is tagged manual.
+    NAME_libfuzzer builds with --repo_env=CC=clang, and NAME_afl with --repo_env=CC=afl-clang-fast.
 
     Args:
       name: of the test.
@@ -48,14 +52,14 @@ def devcheck_conform(
         data = [devcheck, tool] + data,
         **kwargs
     )
-    if srcs:
-        sources["deps"] = deps + [Label("//src/conform:fuzz_entry")]
-        sources["copts"] = copts + ["-g", "-fsanitize=fuzzer-no-link,address"]
+    sources["deps"] = deps + [Label("//src/conform:fuzz_entry")]
+    sources["copts"] = copts + ["-g", "-fsanitize=fuzzer-no-link", "-fsanitize=address"]
+    for engine, driver in _DRIVERS.items() if srcs else []:
         native.cc_binary(
-            name = name + "_fuzz",
+            name = "%s_%s" % (name, engine),
             data = data,
             env = env,
-            linkopts = ["-fsanitize=fuzzer,address"],
+            linkopts = driver + ["-fsanitize=address"],
             tags = ["manual"],
             **sources
         )
