@@ -17,6 +17,14 @@ load("//bazel:cc.bzl", "dc_binary", "dc_test")
     ]
 ]
 
+dc_binary(
+    name = "librelay.so",
+    testonly = True,
+    srcs = ["relay.c"],
+    linkshared = True,
+    deps = ["//src/tool:table"],
+)
+
 dc_test(
     name = "library_test",
     srcs = [
@@ -57,6 +65,7 @@ sh_test(
     size = "small",
     srcs = ["kokkos_test.sh"],
     data = [
+        ":librelay.so",
         "//examples/heat",
         "//src/checker:libdevcheck.so",
         "//src/sampler:libdevcheck_sampler.so",

@@ -20,6 +20,25 @@ test_a_chain_given_by_flag_is_followed() {
     expect_json totals .kernels 10
 }
 
+test_a_tool_that_is_listed_again_further_on_runs_once() {
+    "$heat" >alone
+    KOKKOS_PROFILE_LIBRARY="$checker;$sampler;$checker" expect_status 0 timeout 30 "$heat"
+    cmp alone stdout
+    expect_text stderr 'twice'
+    expect_text stderr '0 errors and 0 warnings'
+}
+
+test_another_tool_that_leads_back_is_given_up() {
+    local ours
+    "$heat" >alone
+    for ours in "$checker" "$sampler"; do
+        KOKKOS_PROFILE_LIBRARY="$ours;$root/props/checker/librelay.so;$ours" \
+            expect_status 0 timeout 30 "$heat"
+        cmp alone stdout
+        expect_text stderr "librelay.so', which leads back here"
+    done
+}
+
 test_it_needs_only_libc_and_exports_only_the_callbacks() {
     expect_equal "$(readelf -d "$checker" | grep NEEDED | grep -cvE 'lib(c|dl|pthread)\.so|ld-linux' || true)" 0
     expect_equal "$(nm -D --defined-only "$checker" | awk '{ print substr($3, 1, 8) }' | uniq -c | xargs)" \

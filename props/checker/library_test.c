@@ -175,6 +175,16 @@ Test(chain, entries_that_cannot_run_are_named, .init = cr_redirect_stderr)
     cr_expect(strstr(text, THIRD "' does not run"), "%s", text);
 }
 
+Test(chain, a_callback_before_start_up_is_harmless)
+{
+    cr_assert_eq(dc_tool_bind(dlopen(CHECKER, RTLD_NOW | RTLD_GLOBAL), &tool), 34);
+    kernel("early", 0x02060001);
+    load(CHECKER, "4.2.1");
+    kernel("k", 1);
+    tool.finalize_library();
+    cr_expect_eq(json_integer_value(stored("totals", "kernels")), 1);
+}
+
 Test(repair, the_next_tool_gets_the_right_ids_and_the_finding_stands)
 {
     setenv("DEVCHECK_REPAIR", " On ", true);
@@ -212,6 +222,26 @@ Test(threads, eight_lose_nothing_while_the_next_tool_fences)
     cr_expect_eq(json_integer_value(stored("finding", "count")), 2000);
     cr_expect_str_eq(json_string_value(stored("finding", "region")), "solve");
     cr_expect(next->calls.end_parallel_for == 16000 && next->open_ids == 0);
+}
+
+static void *raise_a_finding_when_cancelled(void *unused)
+{
+    pthread_cancel(pthread_self());
+    kernel("k", 0x06FE0001);
+    pthread_testcancel();
+    return unused;
+}
+
+Test(threads, one_that_is_cancelled_leaves_the_lock_free, .timeout = 30)
+{
+    load(CHECKER, "4.2.1");
+    pthread_t thread;
+    void *result;
+    pthread_create(&thread, NULL, raise_a_finding_when_cancelled, NULL);
+    pthread_join(thread, &result);
+    cr_assert_eq(result, PTHREAD_CANCELED);
+    tool.finalize_library();
+    cr_expect(stored("finding", NULL) && stored("end", NULL));
 }
 
 static pid_t in_child(void (*body)(void))
@@ -332,4 +362,28 @@ Test(summary, without_a_directory_the_process_prints_its_verdict, .init = cr_red
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
         cr_expect(strstr(text, wanted[i]), "no '%s' in %s", wanted[i], text);
     cr_expect_eq(file_count(), 0);
+}
+
+Test(summary, it_lists_a_region_never_entered_and_an_unseen_backend, .init = cr_redirect_stderr)
+{
+    setenv("DEVCHECK_OUT", "", true);
+    setenv("DEVCHECK_FORBID_REGION", "slove", true);
+    load(CHECKER, "4.2.1");
+    kernel("k", 0x07000001);
+    tool.finalize_library();
+    const char *text = said();
+    cr_expect(strstr(text, "unchecked: default-instance: no region \"slove\""), "%s", text);
+    cr_expect(strstr(text, "no witness sees the work of the SYCL backend"), "%s", text);
+}
+
+Test(summary, it_lists_what_an_old_release_hides, .init = cr_redirect_stderr)
+{
+    setenv("DEVCHECK_OUT", "", true);
+    setenv("DEVCHECK_FORBID_DEFAULT_INSTANCE", "on", true);
+    load(CHECKER, "3.4.1");
+    kernel("k", 0);
+    tool.finalize_library();
+    const char *text = said();
+    cr_expect(strstr(text, "unchecked: default-instance: Kokkos before 3.5"), "%s", text);
+    cr_expect(strstr(text, "unchecked: fence-without-device: Kokkos before 3.6.01"), "%s", text);
 }

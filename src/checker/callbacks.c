@@ -1,6 +1,6 @@
 /* libdevcheck.so: feeds Kokkos's callbacks and the witness's reports to ref/check, and passes the
- * callbacks on. One lock guards the check. It is never held while other code runs, because the next
- * tool may ask Kokkos to fence, which comes back in here. */
+ * callbacks on. One lock guards the check. It is never held while the next tool runs, because that
+ * may ask Kokkos to fence, which comes back in here. */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@
 
 static dc_lock lock;
 static dc_check check;
-static dc_process process;
+static dc_checked_process process;
 static uint64_t next_tools_ids[DC_OPEN_MAX];
 static uint64_t store_due; /* a count of events */
 static pthread_key_t region_names_key;
@@ -31,7 +31,9 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) dc_thread thread
 
 __attribute__((cold, noinline)) static void store_news(void)
 {
-    int callers_errno = errno;
+    int callers_errno = errno, cancelling;
+    /* A thread that was cancelled within a write would take the lock with it. */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
     if (phase == FORKED) {
         phase = RUNNING;
         if (*process.settings.out)
@@ -40,6 +42,7 @@ __attribute__((cold, noinline)) static void store_news(void)
     dc_store_update(&check);
     check.news = false;
     store_due = dc_store_next_due();
+    pthread_setcancelstate(cancelling, NULL);
     errno = callers_errno;
 }
 
@@ -211,6 +214,12 @@ static void in_child(void)
     dc_lock_release(&lock);
 }
 
+/* So that a callback before start-up is harmless. */
+__attribute__((constructor)) static void start_idle(void)
+{
+    dc_check_start(&check, (dc_check_options){.release = dc_release_newest()});
+}
+
 static void start_check(uint64_t version)
 {
     const dc_checker_settings *settings = &process.settings;
@@ -231,8 +240,8 @@ static void start_check(uint64_t version)
 
 void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
 {
-    if (phase == RUNNING)
-        return; /* a tool behind us has us in its list too */
+    if (dc_chain_break_loop() || phase == RUNNING)
+        return;
     start_check(version);
     phase = RUNNING;
     has_next_tool = dc_chain_open(load_sequence) != NULL;

@@ -28,7 +28,7 @@ static int64_t stream_or_none(uint64_t stream)
     return stream ? (int64_t)(stream & INT64_MAX) : DC_NONE;
 }
 
-void dc_store_begin(const dc_process *process)
+void dc_store_begin(const dc_checked_process *process)
 {
     const dc_checker_settings *settings = &process->settings;
     struct utsname system = {0};
@@ -59,7 +59,7 @@ void dc_store_begin(const dc_process *process)
     dc_store_version(process);
 }
 
-void dc_store_version(const dc_process *process)
+void dc_store_version(const dc_checked_process *process)
 {
     if (*process->kokkos_version) {
         dc_record_begin(&file, "kokkos");

@@ -13,10 +13,10 @@ typedef struct {
     uint64_t interface_version;
     char kokkos_version[64]; /* empty until Kokkos has named it */
     bool forked;
-} dc_process;
+} dc_checked_process;
 
-void dc_store_begin(const dc_process *process);
-void dc_store_version(const dc_process *process);
+void dc_store_begin(const dc_checked_process *process);
+void dc_store_version(const dc_checked_process *process);
 
 /* Writes what is new, and each count that has doubled. */
 void dc_store_update(const dc_check *check);

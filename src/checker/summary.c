@@ -5,6 +5,7 @@
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
 #include "src/wording/finding.h"
+#include "src/wording/unchecked.h"
 
 #define SHOWN_PER_RULE 5
 
@@ -27,20 +28,43 @@ static void print_rule(const dc_check *check, dc_rule rule)
         dc_say("%s", dc_rules[rule].remedy);
 }
 
-static void print_unchecked(const dc_process *process, const dc_check *check)
+static dc_unchecked_words why_unchecked(const dc_checked_process *process, const dc_check *check,
+                                        dc_rule rule)
 {
-    char rules[256] = "";
-    for (dc_rule rule = 0; rule < DC_ID_RULE_COUNT; rule++)
-        if (dc_store_limit(check, rule) ||
-            (dc_rule_needs_witness(rule) && !strcmp(process->witness.name, "none")))
-            snprintf(rules + strlen(rules), sizeof rules - strlen(rules), "%s%s",
-                     *rules ? ", " : "", dc_rules[rule].id);
-    const char *limit = dc_store_limit(check, DC_RULE_STREAM_MISMATCH);
-    if (*rules)
-        dc_say("unchecked: %s: %s", rules, limit ? limit : process->witness.why_not);
+    dc_sight sight = {.dialect = check->options.release.series->dialect,
+                      .witness = process->witness.name,
+                      .why_no_witness = process->witness.why_not,
+                      .has_witnessed_kernel = check->totals.witnessed > 0,
+                      .forbids_default = check->options.forbid_default_instance,
+                      .entered_region = check->totals.entered_forbidden_region,
+                      .forbidden_region = check->options.forbidden_region};
+    memcpy(sight.types, check->totals.types, sizeof sight.types);
+    dc_unchecked_words why = dc_word_unchecked(&sight, rule);
+    if (!*why.text && dc_store_limit(check, rule))
+        DC_APPEND_TO(why.text, "%s", dc_store_limit(check, rule));
+    return why;
 }
 
-void dc_summary_print(const dc_process *process, const dc_check *check)
+/* Rules with one reason share a line. */
+static void print_unchecked(const dc_checked_process *process, const dc_check *check)
+{
+    bool is_said[DC_ID_RULE_COUNT] = {false};
+    for (dc_rule first = 0; first < DC_ID_RULE_COUNT; first++) {
+        dc_unchecked_words why = why_unchecked(process, check, first);
+        if (is_said[first] || !*why.text)
+            continue;
+        char rules[256] = "";
+        for (dc_rule rule = first; rule < DC_ID_RULE_COUNT; rule++) {
+            if (strcmp(why_unchecked(process, check, rule).text, why.text))
+                continue;
+            is_said[rule] = true;
+            DC_APPEND_TO(rules, "%s%s", *rules ? ", " : "", dc_rules[rule].id);
+        }
+        dc_say("unchecked: %s: %s", rules, dc_shown(why.text).text);
+    }
+}
+
+void dc_summary_print(const dc_checked_process *process, const dc_check *check)
 {
     uint32_t counts[] = {[DC_WARNING] = 0, [DC_ERROR] = 0};
     for (dc_rule rule = 0; rule < DC_ID_RULE_COUNT; rule++) {

@@ -16,6 +16,7 @@ static char flag_list[4 * PATH_MAX];
 static char next_path[PATH_MAX];
 static const char *after_next; /* the rest of the list */
 static int next_sequence;
+static bool is_starting_next;
 
 static void keep_list_flag(const char *word, void *context)
 {
@@ -63,27 +64,40 @@ static const char *after_this_library(const char *list, int *position)
     return NULL;
 }
 
-static const char *find_rest_of_list(int load_sequence, int *position)
+/* Sets *list to the whole of the one that names this library. */
+static const char *find_rest_of_list(int load_sequence, const char **list, int *position)
 {
     dc_arguments_visit(keep_list_flag, NULL);
     const char *lists[] = {flag_list, getenv("KOKKOS_TOOLS_LIBS"),
                            getenv("KOKKOS_PROFILE_LIBRARY")};
     for (size_t i = 0; i < DC_COUNT(lists); i++) {
-        const char *rest = after_this_library(lists[i], position);
+        const char *rest = after_this_library(*list = lists[i], position);
         if (rest)
             return rest;
     }
     /* Loaded under another name than the list's, as a test driver may do. */
-    const char *rest = lists[1] ? lists[1] : lists[2] ? lists[2] : "";
+    const char *rest = *list = lists[1] ? lists[1] : lists[2] ? lists[2] : "";
     for (int i = 0; i <= load_sequence; i++)
         take_entry(&rest, next_path);
     *position = load_sequence;
     return rest;
 }
 
-static bool open_next(void)
+/* Whether one of the first `count` entries is the library at `path`, and has been loaded. */
+static bool is_among_first(const char *list, int count, const char *path)
 {
-    if (is_this_library(next_path)) {
+    void *handle = handle_if_loaded(path);
+    char entry[PATH_MAX];
+    for (; handle && count > 0 && take_entry(&list, entry); count--)
+        if (handle_if_loaded(entry) == handle)
+            return true;
+    return false;
+}
+
+static bool open_next(const char *list)
+{
+    /* A tool in front of us would pass each callback back here, for ever. */
+    if (is_this_library(next_path) || is_among_first(list, next_sequence, next_path)) {
         dc_say("'%s' is in the list of tools twice; it runs once", dc_shown(next_path).text);
         return false;
     }
@@ -100,12 +114,25 @@ static bool open_next(void)
     return true;
 }
 
+bool dc_chain_break_loop(void)
+{
+    if (!is_starting_next)
+        return false;
+    dc_say("going on without '%s', which leads back here: name each tool only once",
+           dc_shown(next_path).text);
+    dc_next = (dc_tool){0};
+    after_next = NULL;
+    return true;
+}
+
 const char *dc_chain_open(int load_sequence)
 {
-    const char *rest = find_rest_of_list(load_sequence, &next_sequence);
+    if (dc_chain_break_loop())
+        return NULL;
+    const char *list, *rest = find_rest_of_list(load_sequence, &list, &next_sequence);
     while (take_entry(&rest, next_path)) {
         next_sequence++;
-        if (open_next()) {
+        if (open_next(list)) {
             after_next = rest;
             return next_path;
         }
@@ -119,7 +146,9 @@ void dc_chain_start(uint64_t version, uint32_t device_count, void *devices)
         return;
     char later[PATH_MAX];
     bool has_later = take_entry(&after_next, later); /* now: the tool may change the environment */
+    is_starting_next = true;
     DC_FORWARD(init_library, next_sequence, version, device_count, devices);
+    is_starting_next = false;
     if (has_later && !handle_if_loaded(later))
         dc_say("'%s' does not run, because '%s' before it loads no further tool",
                dc_shown(later).text, dc_shown(next_path).text);

@@ -7,7 +7,7 @@
 
 #include "src/tool/table.h"
 
-/* All NULL while there is no next tool. Written only by dc_chain_open(). */
+/* All NULL while there is no next tool. Written only during start-up. */
 extern __attribute__((visibility("hidden"))) dc_tool dc_next;
 
 /* For a library that passes a call on only if the next tool takes it. */
@@ -17,6 +17,11 @@ extern __attribute__((visibility("hidden"))) dc_tool dc_next;
  * their older spellings, and opens the entry after this library. Returns its path, or NULL; an
  * entry that will not load is reported and passed over. */
 const char *dc_chain_open(int load_sequence);
+
+/* True if the next tool, as it starts, has come back to start this library. Each callback would
+ * then go round for ever, so that tool is given up, with a message. dc_chain_open() asks this too.
+ */
+bool dc_chain_break_loop(void);
 
 /* Initialises the tool that was opened, if any, and says so if it leaves later entries unloaded. */
 void dc_chain_start(uint64_t version, uint32_t device_count, void *devices);
