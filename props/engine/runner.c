@@ -13,6 +13,7 @@
 #include "props/engine/isolate.h"
 #include "src/cases/shrink.h"
 
+#define DEFAULT_SEED 1
 #define SHRINK_PATIENCE_MS 30000
 #define SHORTEST_TIMEOUT_MS 250
 
@@ -35,7 +36,7 @@ static uint64_t setting(const char *variable, uint64_t otherwise)
 dc_runner dc_runner_open(const dc_property_info *property)
 {
     dc_runner runner = {.property = property,
-                        .seed = setting("DEVCHECK_SEED", 1),
+                        .seed = setting("DEVCHECK_SEED", DEFAULT_SEED),
                         .cases = setting("DEVCHECK_CASES", property->cases),
                         .shrink_budget = setting("DEVCHECK_SHRINK_BUDGET", 20000),
                         .timeout_ms = setting("DEVCHECK_CASE_TIMEOUT_MS", 20000),
@@ -214,7 +215,10 @@ bool dc_run_test(dc_runner *runner)
     dc_batch_result run = run_seeds(runner, runner->seed, runner->cases);
     if (run.outcome.ending != DC_PASSED)
         return false;
-    const char *name = runner->property->name, *unreached = dc_case_unreached(runner->c);
+    /* Other seeds, or fewer, may miss a rare situation with nothing wrong. */
+    bool as_written = runner->seed == DEFAULT_SEED && runner->cases >= runner->property->cases;
+    const char *name = runner->property->name;
+    const char *unreached = as_written ? dc_case_unreached(runner->c) : NULL;
     if (run.checks == 0)
         fprintf(stderr, "%s: no case checked anything\n", name);
     else if (run.discarded > run.passed / 2)

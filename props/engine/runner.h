@@ -30,7 +30,7 @@ bool dc_run_corpus(dc_runner *runner); /* and the empty tape */
 bool dc_run_seeds(dc_runner *runner);
 
 /* A test: the corpus, then the seeds. Also fails if those checked nothing, discarded over half of
- * their cases or missed a declared situation. */
+ * their cases or, from the default seed, missed a declared situation. */
 bool dc_run_test(dc_runner *runner);
 
 #endif

@@ -83,6 +83,7 @@ test_a_run_that_shows_nothing_fails() {
     expect_text stderr 'of 200 cases were discarded'
     expect_status 1 "$planted" misses_a_situation --test
     expect_text stderr 'no case reached "the impossible"'
+    expect_status 0 "$planted" misses_a_situation --test --seed 2
 }
 
 test_bad_input_is_named() {
