@@ -30,7 +30,8 @@ static const char *rank_entry(const selection *s)
 {
     const char *entry = NULL;
     uint32_t order = UINT32_MAX;
-    for (const dc_launcher *l = dc_launchers; l < dc_launchers + DC_LAUNCHER_COUNT; l++) {
+    for (size_t i = 0; i < DC_LAUNCHER_COUNT; i++) {
+        const dc_launcher *l = &dc_launchers[i];
         const char *found = dc_process_find(s->process, l->local_rank);
         if (found && dc_assign_reads(s->release, l) && l->kokkos_order < order) {
             entry = found;

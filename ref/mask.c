@@ -80,7 +80,7 @@ static int32_t plain_decimal(const char *text, size_t length)
 {
     dc_number number = dc_number_read(text);
     bool plain = strspn(text, "0123456789") == length && (text[0] != '0' || length == 1);
-    return plain && length > 0 && number.fits_int ? number.value : DC_NONE;
+    return plain && number.fits_int ? number.value : DC_NONE;
 }
 
 /* CUDA drops whatever follows the digits, ROCr allows a sign, and HIP takes plain decimal alone. */
@@ -146,7 +146,7 @@ static bool keep(const filter *f, dc_span entry)
     dc_visible_gpu gpu;
     if (!find_gpu(f, entry, &gpu))
         return false;
-    bool mixed = kept->count > 0 && (kept->gpus[0].name.length == 0) != (gpu.name.length == 0);
+    bool mixed = (kept->gpus[0].name.length == 0) != (gpu.name.length == 0);
     if (is_kept(kept, gpu)) {
         if (f->reader <= ROCR)
             return note(f, f->reader == CUDA && !mixed ? DC_WHY_NAMED_TWICE : DC_WHY_CUT_SHORT);

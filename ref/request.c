@@ -28,14 +28,15 @@ static dc_asked read_loosely(const reader *r, const char *setting)
     return (dc_asked){setting, number.value};
 }
 
-/* Nothing but digits, up to the end of the flag or to `stop`. Only a value that is used must fit.
+/* Nothing but digits, up to the end of the flag or to one of `stops`. Only a value that is used
+ * must fit.
  */
-static dc_asked read_strictly(const reader *r, const char *flag, const char *text, char stop,
-                              bool used)
+static dc_asked read_strictly(const reader *r, const char *flag, const char *text,
+                              const char *stops, bool used)
 {
     char after = text[strspn(text, "0123456789")];
     dc_number number = dc_number_read(text);
-    if ((after && after != stop) || !(used ? number.fits_int : number.found))
+    if (!strchr(stops, after) || !(used ? number.fits_int : number.found))
         note(r, DC_WHY_UNREADABLE, flag);
     return (dc_asked){flag, number.value};
 }
@@ -106,12 +107,12 @@ static const struct flag {
 } flags[] = {
     {"--kokkos-device-id", ID, DC_VERSION(3, 1, 0), UINT32_MAX},
     {"--device-id", ID, DC_VERSION(3, 1, 0), DC_VERSION(4, 3, 0)},
-    {"--kokkos-device", ID, 0, DC_VERSION(4, 3, 0)},
-    {"--device", ID, 0, DC_VERSION(4, 3, 0)},
+    {"--kokkos-device", ID, .until = DC_VERSION(4, 3, 0)},
+    {"--device", ID, .until = DC_VERSION(4, 3, 0)},
     {"--kokkos-num-devices", COUNT, DC_VERSION(3, 1, 0), DC_VERSION(4, 3, 0)},
     {"--num-devices", COUNT, DC_VERSION(3, 1, 0), DC_VERSION(4, 3, 0)},
-    {"--kokkos-ndevices", COUNT, 0, DC_VERSION(4, 3, 0)},
-    {"--ndevices", COUNT, 0, DC_VERSION(4, 3, 0)},
+    {"--kokkos-ndevices", COUNT, .until = DC_VERSION(4, 3, 0)},
+    {"--ndevices", COUNT, .until = DC_VERSION(4, 3, 0)},
     {"--kokkos-map-device-id-by", MAPPING, DC_VERSION(3, 7, 0), UINT32_MAX},
 };
 
@@ -139,8 +140,8 @@ static void read_count_flag(const reader *r, const char *flag, dc_request *reque
 {
     bool used = is_prefixed(flag) || (r->old && !is_prefixed(request->count.setting));
     const char *comma = strchr(flag, ',');
-    dc_asked count = read_strictly(r, flag, dc_process_value(flag), ',', used);
-    dc_asked skip = comma ? read_strictly(r, flag, comma + 1, '\0', used) : request->skip;
+    dc_asked count = read_strictly(r, flag, dc_process_value(flag), ",", used);
+    dc_asked skip = comma ? read_strictly(r, flag, comma + 1, "", used) : request->skip;
     if (r->old && strstr(flag, "--num-devices") == flag)
         note(r, DC_WHY_UNREADABLE, flag); /* Kokkos compares it with a misspelt name */
     if (!used) {
@@ -169,7 +170,7 @@ static void read_flag(const reader *r, const char *argument, dc_request *request
     } else if (flag->kind == MAPPING) {
         request->random = read_mapping(r, argument);
     } else {
-        request->id = r->old ? read_strictly(r, argument, dc_process_value(argument), '\0', true)
+        request->id = r->old ? read_strictly(r, argument, dc_process_value(argument), "", true)
                              : read_id(r, argument);
     }
 }

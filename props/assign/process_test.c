@@ -57,6 +57,19 @@ Test(launchers, the_innermost_wins)
     expect_ranks("PMI_RANK=0 PMI_SIZE=4 SLURM_PROCID=1", "mpich -1/-1 0/4");
 }
 
+Test(launchers, kokkos_tries_and_learnt_them_in_its_own_orders)
+{
+    static const char *const tried[] = {"", "openmpi", "mvapich", "mpich", "slurm", "pmi", "pals"};
+    static const char *const learnt[] = {"", "openmpi", "mvapich", "slurm", "mpich", "pmi", "pals"};
+    for (size_t i = 0; i < DC_LAUNCHER_COUNT; i++) {
+        const dc_launcher *l = &dc_launchers[i];
+        bool is_read = strcmp(l->name, "flux") && strcmp(l->name, "jsrun");
+        cr_assert(l->kokkos_order < DC_COUNT(tried) && l->kokkos_adopted < DC_COUNT(learnt));
+        cr_expect_str_eq(tried[l->kokkos_order], is_read ? l->name : "");
+        cr_expect_str_eq(learnt[l->kokkos_adopted], is_read ? l->name : "");
+    }
+}
+
 Test(launchers, slurm_counts_each_nodes_tasks)
 {
     static const struct {
@@ -157,7 +170,7 @@ Test(policies, gpu_noconstrain_is_an_integer)
 
 Test(policies, no_load_outweighs_a_distance)
 {
-    const dc_candidate devices[] = {{1, 0}, {0, UINT32_MAX - 1}, {UINT32_MAX, 0}};
+    const dc_candidate devices[] = {{1, 0}, {0, UINT32_MAX - 1}, {1u << 31, 0}};
     uint32_t ordinal;
     cr_expect(dc_policy_nearest(0, devices, 3, UINT32_MAX, &ordinal) == DC_OK && ordinal == 1);
 }

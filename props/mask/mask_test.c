@@ -27,6 +27,8 @@ static void expect_one(dc_node_gpus node, example e)
     char gpus[256] = "", *end = gpus;
     for (const dc_visible_gpu *g = got.gpus; g < got.gpus + got.count; g++) {
         end += sprintf(end, "%s", end > gpus ? " " : "");
+        cr_expect(g->name.length == 0 || g->tile != DC_NONE || strchr("GM", *g->name.start), "%s",
+                  e.settings);
         if (g->gpu == DC_NONE)
             end += sprintf(end, "%.*s", (int)g->name.length, g->name.start);
         else
@@ -112,7 +114,8 @@ Test(masks, names_that_cannot_be_looked_up)
     EXPECT_ALL(DC_VENDOR_CUDA, 2, NULL,
                {CUDA "=GPU-1,GPU-2", "GPU-1 GPU-2",
                 "name-taken:" CUDA " name-taken:" CUDA ":1 mask:" CUDA ":2"},
-               {CUDA "=GPU-1,GPU-2,GPU-3", "GPU-1 GPU-2", NULL}, {CUDA "=GPU-ab,GPU-A", "", NULL},
+               {CUDA "=GPU-1,GPU-2,GPU-3", "GPU-1 GPU-2", NULL},
+               {CUDA "=GPU-1X,GPU_2", "GPU-1X", NULL}, {CUDA "=GPU-ab,GPU-A", "", NULL},
                {CUDA "=GPU-a,GPU-Ab", "", NULL}, {CUDA "='GPU-1 2'", "", NULL});
     EXPECT_ALL(DC_VENDOR_CUDA, 1, NULL,
                {CUDA "=MIG-1,MIG-2", "MIG-1 MIG-2",
