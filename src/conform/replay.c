@@ -149,11 +149,11 @@ static const char *read_text(reader *r, const char *key, const char *fallback)
 static uint32_t choose(reader *r, const char *key, const char *text, const char *const *choices,
                        size_t count)
 {
-    dc_span word = dc_setting_trim(text ? text : "");
+    dc_span word = dc_setting_trim(text);
     for (uint32_t i = 0; i < count; i++)
         if (word.length == strlen(choices[i]) && !strncasecmp(word.start, choices[i], word.length))
             return i;
-    refuse(r, "\"%s\" takes a word such as \"%s\", not '%s'", key, choices[1], text ? text : "");
+    refuse(r, "\"%s\" takes a word such as \"%s\", not '%s'", key, choices[1], text);
     return 0;
 }
 
@@ -281,9 +281,11 @@ static void read_circumstances(reader *r)
                                   : read_number(r, knob->name, knob->max, 0));
     size_t i;
     const json_t *item, *list = read_list(r, "child_lacks", DC_CALLBACK_COUNT);
-    json_array_foreach (list, i, item)
-        scenario->child_lacks |= DC_ONLY(choose(r, "child_lacks", json_string_value(item),
-                                                dc_callback_names, DC_CALLBACK_COUNT));
+    json_array_foreach (list, i, item) {
+        const char *name = json_is_string(item) ? json_string_value(item) : "";
+        scenario->child_lacks |=
+            DC_ONLY(choose(r, "child_lacks", name, dc_callback_names, DC_CALLBACK_COUNT));
+    }
     list = read_list(r, "environment", DC_SETTINGS_MAX);
     json_array_foreach (list, i, item)
         subject->settings[subject->setting_count++] =
