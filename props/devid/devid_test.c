@@ -40,3 +40,9 @@ Test(devid, an_instance_fence_never_becomes_a_deep_copy_fence)
     /* As 0x0107FFFF it would read in 3.6.00 as the deep-copy fence of type 4. */
     cr_expect_eq(dc_devid_repair(DC_DIALECT_TYPE_IN_DEVICE, 0x0003FFFF, true, 3), 0x0003FFFF);
 }
+
+Test(devid, four_types_run_on_the_host)
+{
+    for (uint32_t type = 0; type <= 256; type++)
+        cr_expect_eq(dc_devid_type_is_host(type), type == 0 || type == 1 || type == 5 || type == 6);
+}
