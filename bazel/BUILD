@@ -1,1 +1,4 @@
-exports_files(["tool_exports.map"])
+exports_files([
+    "embed.sh",
+    "tool_exports.map",
+])

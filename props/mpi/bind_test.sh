@@ -28,8 +28,23 @@ test_bind_keeps_within_the_mask_of_the_job() {
 test_bind_keeps_within_the_mask_of_each_rank() {
     one_node 4 4
     wrap "export $mask=\$((3 - $local_rank))"
-    job 0 "$devcheck" bind --oversubscribe -- "$devcheck" probe --json -
+    job 0 "$devcheck" bind -- "$devcheck" probe --json -
     expect_probes '.gpus[].pci[5:7]' '["04","03","02","01"]'
+}
+
+test_bind_refuses_one_gpu_for_the_whole_job_on_every_rank() {
+    one_node 4 2
+    export "$mask=1"
+    job 0 sh -c "'$devcheck' bind -- true; echo \$?"
+    expect_equal "$(xargs <stdout)" '1 1'
+}
+
+test_bind_refuses_the_second_rank_that_a_wrapper_gives_one_gpu() {
+    one_node 4 2
+    # The wrapper stays in between, and the first rank waits until the other has been refused.
+    job 0 sh -c "$mask=1 '$devcheck' bind -- sh -c 'until [ -e refused ]; do sleep 0.1; done'
+        status=\$?; touch refused; echo \$status"
+    expect_equal "$(sort stdout | xargs)" '0 1'
 }
 
 test_bind_refuses_to_oversubscribe_unless_told() {

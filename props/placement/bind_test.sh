@@ -77,4 +77,12 @@ test_a_mask_of_one_gpu_from_the_scheduler_is_the_ranks_own_unless_another_has_it
     expect_refusal 1 'more ranks' FLUX_TASK_LOCAL_ID=1 CUDA_VISIBLE_DEVICES=1 "$job"
 }
 
+test_assign_foresees_that_a_mask_for_each_rank_is_kept() {
+    printf '%s\n' $rank=0 $size=2 CUDA_VISIBLE_DEVICES=1 >0.env
+    printf '%s\n' $rank=1 $size=2 CUDA_VISIBLE_DEVICES=0 >1.env
+    expect_assign 0 1,0 '' --gpus 2 --policy guard --env-file 0.env 1.env
+    sed -i s/DEVICES=0/DEVICES=1/ 1.env
+    expect_assign 1 -,- assignment-aborts --gpus 2 --policy guard --env-file 0.env 1.env
+}
+
 run_tests

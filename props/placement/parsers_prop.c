@@ -5,8 +5,8 @@
 
 #include "ref/process.h"
 #include "src/cases/case.h"
-#include "src/placement/cpus.h"
 #include "src/placement/environment.h"
+#include "src/system/cpus.h"
 
 /* hwloc, which shares no code with the parser, must find the same CPUs. */
 static bool hwloc_agrees(const char *text, const char *spelt)

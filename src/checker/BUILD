@@ -6,7 +6,10 @@ dc_library(
     name = "record",
     srcs = ["record.c"],
     hdrs = ["record.h"],
-    deps = ["//src/text"],
+    deps = [
+        "//src/system",
+        "//src/text",
+    ],
 )
 
 dc_library(
@@ -22,7 +25,7 @@ dc_library(
     deps = [
         ":record",
         "//ref",
-        "//src/placement:cpus",
+        "//src/system",
         "//src/tool:arguments",
         "//src/witness:gpus",
         "//src/witness:virtual",

@@ -3,22 +3,18 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "src/placement/cpus.h"
+#include "src/system/cpus.h"
 
 static void add_thread(pid_t thread, dc_cpus *all)
 {
-    cpu_set_t own[DC_CPUS_MAX / CPU_SETSIZE];
-    if (sched_getaffinity(thread, sizeof own, own) != 0)
-        return;
-    for (uint32_t cpu = 0; cpu < DC_CPUS_MAX; cpu++)
-        if (CPU_ISSET_S(cpu, sizeof own, own))
-            dc_cpus_add(all, cpu);
+    dc_cpus own = dc_cpus_of_thread(thread);
+    for (size_t i = 0; i < DC_COUNT(all->words); i++)
+        all->words[i] |= own.words[i];
 }
 
 char *dc_cpus_of_process(void)

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "ref/devid.h"
-#include "ref/launcher.h"
 #include "ref/setting.h"
 #include "src/checker/cpus.h"
+#include "src/system/launched.h"
 #include "src/tool/arguments.h"
 #include "src/witness/gpus.h"
 #include "src/witness/virtual.h"
@@ -24,28 +24,6 @@ static void record_time(dc_record_file *file)
     dc_record_count(file, "time", (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000);
 }
 
-/* Only the innermost launcher's name will do: an outer one's may differ from node to node. */
-static void record_launch(dc_record_file *file)
-{
-    static const struct {
-        const char *launcher, *name, *part;
-    } sources[] = {{"openmpi", "PMIX_NAMESPACE", ""},
-                   {"pals", "PALS_APID", ""},
-                   {"flux", "FLUX_JOB_ID", ""},
-                   {"jsrun", "PMIX_NAMESPACE", ""},
-                   {"slurm", "SLURM_JOB_ID", "SLURM_STEP_ID"}};
-    const dc_launcher *launcher =
-        dc_launcher_ranks(&(dc_process){.environment = (const char *const *)environ}).launcher;
-    for (size_t i = 0; launcher && i < DC_COUNT(sources); i++) {
-        const char *name = getenv(sources[i].name), *part = getenv(sources[i].part);
-        if (!name || strcmp(launcher->name, sources[i].launcher))
-            continue;
-        char launch[320];
-        snprintf(launch, sizeof launch, "%s%s%s", name, part ? "." : "", part ? part : "");
-        dc_record_text(file, "launch", launch);
-    }
-}
-
 static void record_flag(const char *word, void *file)
 {
     if (dc_process_judges_flag(word))
@@ -57,12 +35,13 @@ static void record_settings(dc_record_file *file)
     char *cpus = dc_cpus_of_process();
     dc_record_begin(file, "placement");
     record_time(file);
-    if (environ)
-        record_launch(file);
+    dc_launch_name launch = dc_launched_as();
+    if (*launch.text)
+        dc_record_text(file, "launch", launch.text);
     dc_record_text(file, "cpus", cpus);
     free(cpus);
     dc_record_open(file, "variables", '[');
-    for (char **entry = environ; entry && *entry; entry++)
+    for (const char *const *entry = dc_launched_process().environment; *entry; entry++)
         if (dc_process_judges_variable(*entry))
             dc_record_text(file, NULL, *entry);
     dc_record_close(file, ']');

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "src/system/path.h"
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
 
@@ -17,33 +17,17 @@ static void give_up(dc_record_file *file, const char *path)
     file->usable = false;
 }
 
-static void make_directories(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-}
-
 static int create_numbered(dc_record_file *file, const char *directory, const char *host, int n)
 {
-    /* Absolute, because the application may change its directory. */
-    char here[PATH_MAX] = "";
-    if (*directory != '/' && !getcwd(here, sizeof here))
+    char path[PATH_MAX + 1] = ""; /* one that is cut off is still too long */
+    DC_APPEND_TO(path, "%s/%s.%ld.%d.jsonl", directory, host, (long)getpid(), n);
+    if (!dc_path_absolute(path, file->path))
         return -1;
-    int length = snprintf(file->path, sizeof file->path, "%s%s%s/%s.%ld.%d.jsonl", here,
-                          *here ? "/" : "", directory, host, (long)getpid(), n);
-    if (length >= (int)sizeof file->path) {
-        errno = ENAMETOOLONG;
-        return -1;
-    }
     const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
     int descriptor = open(file->path, flags, 0666);
     if (descriptor >= 0 || errno != ENOENT)
         return descriptor;
-    make_directories(file->path);
-    return open(file->path, flags, 0666);
+    return dc_path_make_directories(directory) ? open(file->path, flags, 0666) : -1;
 }
 
 void dc_record_create(dc_record_file *file, const char *directory, const char *host)

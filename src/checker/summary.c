@@ -16,11 +16,10 @@ static void print_rule(const dc_check *check, dc_rule rule)
         const dc_finding *finding = &check->findings.of[rule][i];
         dc_finding_words words =
             dc_word_finding(finding, false, check->options.release.series->dialect, NULL);
-        dc_say("%s[%s]: %s, %" PRIu64 " time%s%s%s%s%s",
-               dc_rules[rule].severity == DC_ERROR ? "error" : "warning", dc_rules[rule].id,
-               dc_shown(words.subject).text, finding->count, finding->count == 1 ? "" : "s",
-               *words.lines[0] ? "\n  " : "", words.lines[0], *words.lines[1] ? "\n  " : "",
-               words.lines[1]);
+        dc_say("%s[%s]: %s, %" PRIu64 " time%s%s%s%s%s", dc_severity_names[dc_rules[rule].severity],
+               dc_rules[rule].id, dc_shown(words.subject).text, finding->count,
+               finding->count == 1 ? "" : "s", *words.lines[0] ? "\n  " : "", words.lines[0],
+               *words.lines[1] ? "\n  " : "", words.lines[1]);
     }
     if (count > SHOWN_PER_RULE)
         dc_say("and %u more of %s", count - SHOWN_PER_RULE, dc_rules[rule].id);

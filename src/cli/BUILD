@@ -44,7 +44,9 @@ dc_binary(
         "//src/probe",
         "//src/report",
         "//src/run",
+        "//src/system",
         "//src/text",
         "//src/verdict",
+        "//src/wording",
     ],
 )

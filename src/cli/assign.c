@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "src/cli/node_options.h"
-#include "src/placement/bind.h"
+#include "src/system/cpus.h"
 #include "src/text/escape.h"
 
 enum {
@@ -123,7 +123,7 @@ dc_exit dc_command_assign(int argc, char **argv)
     job->chooser.node = dc_open_node(&chosen.node, job->chooser.policy, true);
     job->chooser.oversubscribe = chosen.node.oversubscribe;
     if (is_this_process && chosen.node.cpus_count == 0 && !chosen.node.blocks)
-        chosen.node.cpus[chosen.node.cpus_count++] = dc_bind_own_cpus();
+        chosen.node.cpus[chosen.node.cpus_count++] = dc_cpus_of_thread(0);
     job->cpus = chosen.node.cpus;
     job->cpus_count = chosen.node.cpus_count;
     job->blocks = chosen.node.blocks || job->chooser.policy == DC_POLICY_NEAREST;

@@ -5,6 +5,7 @@
 
 #include "src/cli/node_options.h"
 #include "src/placement/bind.h"
+#include "src/placement/starter.h"
 #include "src/text/escape.h"
 
 enum {
@@ -77,7 +78,7 @@ static dc_cpus cpus_of(const options *chosen, const dc_ranks *ranks)
         return dc_node_block(chosen->chooser.node, rank, (uint32_t)ranks->local_size);
     if (node->cpus_count > 1 && rank >= node->cpus_count)
         dc_refuse("--cpus has %zu lists, and none for local rank %u", node->cpus_count, rank);
-    return node->cpus_count ? node->cpus[rank % node->cpus_count] : dc_bind_own_cpus();
+    return node->cpus_count ? node->cpus[rank % node->cpus_count] : dc_cpus_of_thread(0);
 }
 
 /* Taking rank 0 for want of a better answer would put a whole node's ranks on one GPU. */
@@ -122,6 +123,9 @@ dc_exit dc_command_bind(int argc, char **argv)
         dc_open_node(&chosen.node, chooser->policy, chooser->policy == DC_POLICY_NEAREST);
     chooser->oversubscribe = chosen.node.oversubscribe;
     chooser->claim = dc_bind_claim;
+    /* A rank with no count of its fellows was numbered by hand, and has no launcher above it. */
+    chooser->masks_differ = ranks.source && ranks.local_size != DC_NONE &&
+                            dc_starter_has_other_masks(ranks.source, &process);
 
     dc_cpus cpus = cpus_of(&chosen, &ranks);
     dc_placement placement = dc_choose(chooser, &process, &cpus);

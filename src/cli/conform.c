@@ -109,8 +109,7 @@ static void print_report(const dc_verdict *verdict, FILE *stream)
     size_t i;
     json_array_foreach (json_object_get(document, "abandoned"), i, entry)
         fprintf(stream, "note: a scenario (%s) was given up at the limit on %s\n",
-                json_string_value(json_object_get(entry, "topic")),
-                json_string_value(json_object_get(entry, "limit")));
+                dc_text_at(entry, "topic"), dc_text_at(entry, "limit"));
     json_int_t scenarios = json_integer_value(json_object_get(document, "scenarios"));
     fprintf(stream,
             "played %" JSON_INTEGER_FORMAT " scenario%s, %" JSON_INTEGER_FORMAT " calls\n\n",

@@ -1,5 +1,6 @@
 #include "src/cli/command.h"
 #include "src/text/escape.h"
+#include "src/wording/finding.h"
 
 typedef struct {
     const char *json_path;
@@ -37,7 +38,7 @@ dc_exit dc_command_rules(int argc, char **argv)
 
     json_t *list = json_array();
     for (const dc_rule_info *rule = &dc_rules[first]; rule < &dc_rules[end]; rule++) {
-        const char *severity = rule->severity == DC_ERROR ? "error" : "warning";
+        const char *severity = dc_severity_names[rule->severity];
         json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s}", "rule", rule->id, "severity",
                                               severity, "fires_when", rule->fires_when, "remedy",
                                               rule->remedy));

@@ -6,6 +6,7 @@
 #include "src/run/child.h"
 #include "src/run/directory.h"
 #include "src/run/prepare.h"
+#include "src/system/launched.h"
 #include "src/text/escape.h"
 #include "src/witness/virtual.h"
 
@@ -120,7 +121,7 @@ static dc_exit give_verdict(const options *chosen, const char *directory, dc_res
 
 static void warn_if_launched(void)
 {
-    dc_ranks ranks = dc_launcher_ranks(&(dc_process){.environment = (const char *const *)environ});
+    dc_ranks ranks = dc_launched_ranks();
     if (ranks.world_size > 1 && ranks.world_rank == 1)
         dc_say("each rank is checked apart and will miss the others; for one verdict, put "
                "`devcheck run --` in front of the launcher");

@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "dc_binary", "dc_library")
+load("//bazel:embed.bzl", "embedded_files")
 
 package(default_visibility = ["//:users_of_src"])
 
@@ -82,19 +83,13 @@ dc_binary(
     deps = [":scenario"],
 )
 
-genrule(
-    name = "embed",
-    srcs = [
-        "libchild.so",
-        "reproducer.c.in",
-        "//src/tool:abi.h",
-    ],
-    outs = ["embedded.c"],
-    cmd = "$(location embed.sh) dc_child_library $(location libchild.so)" +
-          " dc_reproducer_template $(location reproducer.c.in)" +
-          " dc_abi_header $(location //src/tool:abi.h) >$@",
-    tools = ["embed.sh"],
-    visibility = ["//visibility:private"],
+embedded_files(
+    name = "embedded",
+    files = {
+        "dc_abi_header": "//src/tool:abi.h",
+        "dc_child_library": "libchild.so",
+        "dc_reproducer_template": "reproducer.c.in",
+    },
 )
 
 MODULES = [
@@ -133,6 +128,7 @@ dc_library(
         ":player",
         ":replay",
         "//src/cases",
+        "//src/system",
         "//src/text",
         "//src/verdict",
     ],

@@ -12,6 +12,7 @@
 #include "src/conform/host.h"
 #include "src/conform/plan.h"
 #include "src/conform/replay.h"
+#include "src/system/path.h"
 #include "src/text/escape.h"
 
 #define DRAWN_SCENARIOS 100
@@ -213,13 +214,13 @@ static bool read_replay(session *s, const char *path)
 /* Links are kept, because a library's own search path may start from where it was opened. */
 static bool locate_tool(session *s)
 {
-    char directory[PATH_MAX] = "";
+    char absolute[PATH_MAX];
     const char *tool = s->job->tool;
-    if (tool[0] != '/' && !getcwd(directory, sizeof directory)) {
-        dc_say("cannot tell the working directory: %s", strerror(errno));
+    if (!dc_path_absolute(tool, absolute)) {
+        dc_say("cannot find '%s': %s", dc_shown(tool).text, strerror(errno));
         return false;
     }
-    const char *path = keep(s, directory, tool[0] == '/' ? "" : "/", tool);
+    const char *path = keep(s, absolute, "", "");
     s->campaign.supervisor.subject.path = path;
     if (strchr(path, ';'))
         dc_say("'%s' has a ';', which Kokkos takes for the end of a path; give one tool",

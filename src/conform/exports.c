@@ -11,9 +11,7 @@ typedef struct {
 
 static void append(list *items, const char *first, const char *between, const char *second)
 {
-    size_t length = strlen(items->text);
-    snprintf(items->text + length, sizeof items->text - length, "%s%s%s%s", length ? ", " : "",
-             first, between, second);
+    DC_APPEND_TO(items->text, "%s%s%s%s", *items->text ? ", " : "", first, between, second);
 }
 
 typedef struct {

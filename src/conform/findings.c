@@ -2,25 +2,19 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "src/conform/listing.h"
 #include "src/conform/replay.h"
 #include "src/conform/reproducer.h"
+#include "src/system/path.h"
 #include "src/text/escape.h"
 
 static bool make_directories(const char *directory)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/", directory);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        if (mkdir(path, 0777) && errno != EEXIST) {
-            dc_say("cannot make the directory '%s': %s", dc_shown(path).text, strerror(errno));
-            return false;
-        }
-    }
-    return true;
+    bool made = dc_path_make_directories(directory);
+    if (!made)
+        dc_say("cannot make the directory '%s': %s", dc_shown(directory).text, strerror(errno));
+    return made;
 }
 
 static void print_shell_word(FILE *stream, const char *word)

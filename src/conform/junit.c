@@ -4,11 +4,6 @@
 
 #include "src/text/escape.h"
 
-static const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 static void print_between(FILE *file, const char *before, const char *text, const char *after)
 {
     fputs(before, file);
@@ -23,8 +18,8 @@ static const json_t *entry_for(const dc_verdict *verdict, const char *list, dc_r
     size_t i;
     const json_t *entry;
     json_array_foreach (json_object_get(verdict->document, list), i, entry)
-        if (!strcmp(text_at(entry, "rule"), dc_rules[rule].id) &&
-            (!severity || !strcmp(text_at(entry, "severity"), severity)))
+        if (!strcmp(dc_text_at(entry, "rule"), dc_rules[rule].id) &&
+            (!severity || !strcmp(dc_text_at(entry, "severity"), severity)))
             return entry;
     return NULL;
 }
@@ -33,9 +28,9 @@ static const json_t *entry_for(const dc_verdict *verdict, const char *list, dc_r
 static const char *failure_of(const dc_verdict *verdict, dc_rule rule)
 {
     if (verdict->unchecked[rule] && verdict->leniency.required[rule])
-        return text_at(entry_for(verdict, "unchecked", rule, NULL), "reason");
-    return text_at(entry_for(verdict, "findings", rule, verdict->leniency.strict ? NULL : "error"),
-                   "message");
+        return dc_text_at(entry_for(verdict, "unchecked", rule, NULL), "reason");
+    return dc_text_at(
+        entry_for(verdict, "findings", rule, verdict->leniency.strict ? NULL : "error"), "message");
 }
 
 static const char *skip_of(const dc_verdict *verdict, dc_rule rule)
@@ -44,7 +39,7 @@ static const char *skip_of(const dc_verdict *verdict, dc_rule rule)
         return NULL;
     return entry_for(verdict, "allowed", rule, NULL)
                ? "Its findings are allowed."
-               : text_at(entry_for(verdict, "unchecked", rule, NULL), "reason");
+               : dc_text_at(entry_for(verdict, "unchecked", rule, NULL), "reason");
 }
 
 static void print_findings(FILE *file, const dc_verdict *verdict, dc_rule rule)
@@ -52,12 +47,12 @@ static void print_findings(FILE *file, const dc_verdict *verdict, dc_rule rule)
     size_t i, j;
     const json_t *finding, *line;
     json_array_foreach (json_object_get(verdict->document, "findings"), i, finding) {
-        if (strcmp(text_at(finding, "rule"), dc_rules[rule].id))
+        if (strcmp(dc_text_at(finding, "rule"), dc_rules[rule].id))
             continue;
-        print_between(file, "", text_at(finding, "message"), "\n");
+        print_between(file, "", dc_text_at(finding, "message"), "\n");
         json_array_foreach (json_object_get(finding, "details"), j, line)
             print_between(file, "  ", json_string_value(line), "\n");
-        print_between(file, "  ", text_at(finding, "remedy"), "\n");
+        print_between(file, "  ", dc_text_at(finding, "remedy"), "\n");
     }
 }
 
@@ -91,7 +86,7 @@ bool dc_junit_save(const dc_verdict *verdict, const char *path)
     }
     print_between(file,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites><testsuite name=\"",
-                  text_at(verdict->document, "tool"), "\"");
+                  dc_text_at(verdict->document, "tool"), "\"");
     fprintf(file, " tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
             DC_RULE_COUNT - DC_FIRST_TOOL_RULE, failures, skips);
     for (dc_rule rule = DC_FIRST_TOOL_RULE; rule < DC_RULE_COUNT; rule++)

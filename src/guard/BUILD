@@ -14,6 +14,7 @@ dc_library(
     hdrs = ["guard.h"],
     implementation_deps = [
         "//ref",
+        "//src/system",
         "//src/text",
         "//src/witness:gpus",
     ],

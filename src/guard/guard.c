@@ -4,21 +4,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "ref/launcher.h"
 #include "src/guard/attempt.h"
+#include "src/system/launched.h"
 
 static atomic_bool held;
 static atomic_int preselected = -1;
 static _Thread_local dc_refusal last_refusal;
-
-static dc_ranks launcher_ranks(void)
-{
-    static const char *const none[] = {NULL};
-    return dc_launcher_ranks(
-        &(dc_process){.environment = environ ? (const char *const *)environ : none});
-}
 
 static int or_zero(int32_t number)
 {
@@ -80,7 +72,7 @@ static dc_guard_status end(const dc_attempt *attempt, bool holds, dc_guard *out)
 
 dc_guard_status dc_guard_acquire(unsigned flags, dc_guard *out)
 {
-    dc_ranks ranks = launcher_ranks();
+    dc_ranks ranks = dc_launched_ranks();
     dc_attempt attempt = {.flags = flags,
                           .guard = {.world_rank = or_zero(ranks.world_rank),
                                     .local_rank = or_zero(ranks.local_rank),
@@ -163,7 +155,7 @@ int dc_guard_preselect(void)
 {
     if (held)
         return -1;
-    dc_ranks ranks = launcher_ranks();
+    dc_ranks ranks = dc_launched_ranks();
     dc_attempt attempt = {.guard.local_rank = or_zero(ranks.local_rank)};
     dc_attempt_choose(&attempt);
     if (!ranks.source && attempt.guard.device_count != 1)

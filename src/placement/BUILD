@@ -2,29 +2,23 @@ load("//bazel:cc.bzl", "dc_library")
 
 package(default_visibility = ["//:users_of_src"])
 
-# Needs only libc, so the checker uses it too.
-dc_library(
-    name = "cpus",
-    srcs = ["cpus.c"],
-    hdrs = ["cpus.h"],
-    deps = ["//ref"],
-)
-
 # From settings and GPUs in use to findings, for predictions and real jobs alike.
 dc_library(
     name = "placement",
     srcs = [
+        "distance.c",
         "explain.c",
         "judge.c",
         "place.c",
     ],
     hdrs = [
+        "distance.h",
         "judge.h",
         "place.h",
     ],
     deps = [
-        ":cpus",
         "//ref",
+        "//src/system",
         "//src/verdict",
     ],
 )
@@ -34,14 +28,13 @@ dc_library(
     srcs = [
         "envfile.c",
         "environment.c",
-        "file.c",
     ],
     hdrs = [
         "environment.h",
-        "file.h",
     ],
     deps = [
         "//ref",
+        "//src/system",
         "//src/text",
     ],
 )
@@ -54,6 +47,7 @@ dc_library(
         "choose.c",
         "node.c",
         "predict.c",
+        "starter.c",
         "tally.c",
         "tally.h",
     ],
@@ -62,11 +56,13 @@ dc_library(
         "choose.h",
         "node.h",
         "predict.h",
+        "starter.h",
     ],
     deps = [
         ":environment",
         ":placement",
         "//ref",
+        "//src/system",
         "//src/text",
         "//src/verdict",
         "//src/witness:gpus",

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,37 +10,20 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-/* FNV-1a, to fit any identity into a socket's name. */
-static uint64_t digest(uint64_t sum, const void *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        sum = (sum ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return sum;
-}
+#include "src/placement/starter.h"
+#include "src/system/launched.h"
+#include "src/text/hash.h"
 
-/* The launcher's name for this job step, or else the daemon that started the ranks. */
+/* The launcher's name for this job, or else the daemon that started the ranks. Hashed, to fit any
+ * identity into a socket's name. */
 static uint64_t job_identity(void)
 {
-    static const char *const steps[] = {"PMIX_NAMESPACE", "PALS_APID", "FLUX_JOB_ID",
-                                        "SLURM_STEP_ID"};
-    const dc_process process = {.environment = (const char *const *)environ};
-    const dc_launcher *launcher = dc_launcher_ranks(&process).launcher;
-    uint64_t sum = UINT64_C(0xcbf29ce484222325);
-    bool named = false;
-    for (size_t i = 0; i < DC_COUNT(steps); i++) {
-        const char *entry = dc_process_find(&process, steps[i]);
-        if (entry)
-            sum = digest(sum, entry, strlen(entry));
-        named |= entry != NULL;
-    }
-    const char *allocation = dc_process_find(&process, "SLURM_JOB_ID");
-    if (allocation)
-        sum = digest(sum, allocation, strlen(allocation));
-    /* MPICH names no step, so a name that it passes on is an outer launcher's. */
-    pid_t parent = !launcher                                    ? getpid()
-                   : !named || !strcmp(launcher->name, "mpich") ? getppid()
-                                                                : 0;
-    return digest(sum, &parent, sizeof parent);
+    dc_launch_name launch = dc_launched_as();
+    if (*launch.text)
+        return dc_hash_text(DC_HASH_START, launch.text);
+    dc_ranks ranks = dc_launched_ranks();
+    pid_t starter = ranks.source ? dc_starter_find(ranks.source) : getpid();
+    return dc_hash_bytes(DC_HASH_START, &starter, sizeof starter);
 }
 
 bool dc_bind_claim(const dc_node *node, const dc_visible_gpu *gpu, uint32_t seat)
@@ -50,9 +32,10 @@ bool dc_bind_claim(const dc_node *node, const dc_visible_gpu *gpu, uint32_t seat
     const char *uuid = gpu->gpu == DC_NONE ? "" : node->gpus[gpu->gpu].uuid;
     uint64_t sum = job_identity();
     if (*uuid && gpu->tile == DC_NONE)
-        sum = digest(sum, uuid, strlen(uuid));
+        sum = dc_hash_text(sum, uuid);
     else
-        sum = digest(digest(sum, &gpu->gpu, sizeof gpu->gpu), gpu->name.start, gpu->name.length);
+        sum = dc_hash_bytes(dc_hash_bytes(sum, &gpu->gpu, sizeof gpu->gpu), gpu->name.start,
+                            gpu->name.length);
 
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path + 1, sizeof address.sun_path - 1,
@@ -80,15 +63,4 @@ bool dc_bind_mask(dc_vendor vendor, const dc_visible_gpu *gpu)
     bool set = setenv(dc_masks[vendor], value, 1) == 0;
     free(value);
     return set;
-}
-
-dc_cpus dc_bind_own_cpus(void)
-{
-    dc_cpus cpus = {{0}};
-    cpu_set_t sets[DC_CPUS_MAX / CPU_SETSIZE];
-    if (sched_getaffinity(0, sizeof sets, sets) == 0)
-        for (uint32_t cpu = 0; cpu < DC_CPUS_MAX; cpu++)
-            if (CPU_ISSET_S(cpu, sizeof sets, sets))
-                dc_cpus_add(&cpus, cpu);
-    return cpus;
 }

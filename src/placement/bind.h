@@ -12,7 +12,4 @@ bool dc_bind_claim(const dc_node *node, const dc_visible_gpu *gpu, uint32_t seat
 /* Sets the vendor's lowest mask to `gpu` alone and removes every other. False if it cannot. */
 bool dc_bind_mask(dc_vendor vendor, const dc_visible_gpu *gpu);
 
-/* The CPUs that this process may run on. */
-dc_cpus dc_bind_own_cpus(void);
-
 #endif

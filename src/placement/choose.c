@@ -25,16 +25,17 @@ const char *dc_per_task_binding(const dc_process *process)
     return dc_process_find(process, "SLURM_GPUS_PER_TASK");
 }
 
-/* These launchers set masks task by task, so a mask of one GPU need not be the whole node's. */
-static bool may_be_own_mask(const dc_placement *placement)
+/* Wrappers and these launchers set masks rank by rank, so a mask of one GPU need not be the whole
+ * node's. */
+static bool may_be_own_mask(const dc_chooser *chooser, const dc_placement *placement)
 {
     const dc_ranks *ranks = &placement->ranks;
     bool masked = false;
     for (size_t i = 0; i < placement->reasons.count; i++)
         masked |= placement->reasons.list[i].why == DC_WHY_MASK;
     return masked && placement->candidates == 1 &&
-           (is_launched_by(ranks, "slurm") || is_launched_by(ranks, "flux") ||
-            is_launched_by(ranks, "jsrun"));
+           (chooser->masks_differ || is_launched_by(ranks, "slurm") ||
+            is_launched_by(ranks, "flux") || is_launched_by(ranks, "jsrun"));
 }
 
 /* The first GPU, in order of preference, on which a seat can be had. */
@@ -73,7 +74,7 @@ static dc_status choose_ordinal(dc_chooser *chooser, const dc_placement *placeme
         placement->ranks.local_rank == DC_NONE ? 0 : (uint32_t)placement->ranks.local_rank;
     uint32_t size =
         placement->ranks.local_size == DC_NONE ? 0 : (uint32_t)placement->ranks.local_size;
-    if (!may_share && may_be_own_mask(placement))
+    if (!may_share && may_be_own_mask(chooser, placement))
         return take_seat(chooser, visible, cpus, rank, 1, ordinal);
     dc_status status = dc_policy_guard(rank, size, visible->count, may_share, ordinal);
     if (status != DC_OK || chooser->policy == DC_POLICY_GUARD)

@@ -20,6 +20,7 @@ typedef struct {
     dc_release release;
     const dc_node *node;
     bool oversubscribe; /* as if GPU_NOCONSTRAIN were 1 */
+    bool masks_differ;  /* a wrapper is known to set the masks rank by rank */
     /* Where the others are processes of their own: tries for a GPU's Nth seat. May be NULL. */
     bool (*claim)(const dc_node *node, const dc_visible_gpu *gpu, uint32_t seat);
     uint32_t loads[DC_NODE_GPUS_MAX]; /* ranks known to have taken each GPU */

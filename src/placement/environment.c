@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ref/process.h"
-#include "src/placement/file.h"
+#include "ref/mask.h"
+#include "src/system/file.h"
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
 
@@ -45,6 +45,18 @@ void dc_environment_free(dc_environment *environment)
         free(environment->entries[--environment->count]);
         environment->entries[environment->count] = NULL;
     }
+}
+
+bool dc_environment_has_masks_of(const dc_environment *environment, const dc_process *process)
+{
+    const dc_process own = {.environment = (const char *const *)environment->entries};
+    for (size_t i = 0; i < DC_MASK_COUNT; i++) {
+        const char *a = dc_process_find(&own, dc_masks[i]);
+        const char *b = dc_process_find(process, dc_masks[i]);
+        if (strcmp(a ? a : "", b ? b : ""))
+            return false;
+    }
+    return true;
 }
 
 static void name_line(const char *path, const dc_unread_line *line, const char *consequence)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "ref/process.h"
+
 #define DC_ENVIRONMENT_MAX 1024
 
 /* Start from {0}. It owns its entries, which end with NULL as dc_process wants them. */
@@ -19,6 +21,9 @@ bool dc_environment_put(dc_environment *environment, const char *entry);
 bool dc_environment_put_all(dc_environment *environment, char *const *entries);
 void dc_environment_unset(dc_environment *environment, const char *name);
 void dc_environment_free(dc_environment *environment);
+
+/* Whether each vendor's mask is the same in both, or set in neither. */
+bool dc_environment_has_masks_of(const dc_environment *environment, const dc_process *process);
 
 #define DC_UNREAD_MAX 8
 

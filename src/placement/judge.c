@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/placement/cpus.h"
+#include "src/placement/distance.h"
 
 #define RANKS_LISTED 64 /* in a folded finding's JSON; its count has them all */
 #define RANKS_NAMED 8   /* in text */
@@ -135,15 +135,16 @@ void dc_judge_settings(dc_judge *judge, int64_t rank, const dc_placement *placem
 /* "0, 1 and 2", or "0, 1, ... and 9 more". */
 static void name_ranks(const json_t *ranks, char *text, size_t size)
 {
-    size_t count = json_array_size(ranks), length = 0;
+    size_t count = json_array_size(ranks);
+    *text = '\0';
     for (size_t i = 0; i < count && i < RANKS_NAMED; i++)
-        length += (size_t)snprintf(text + length, size - length, "%s%" JSON_INTEGER_FORMAT,
-                                   i == 0           ? ""
-                                   : i + 1 == count ? " and "
-                                                    : ", ",
-                                   json_integer_value(json_array_get(ranks, i)));
+        dc_append(text, size, "%s%" JSON_INTEGER_FORMAT,
+                  i == 0           ? ""
+                  : i + 1 == count ? " and "
+                                   : ", ",
+                  json_integer_value(json_array_get(ranks, i)));
     if (count > RANKS_NAMED)
-        snprintf(text + length, size - length, " and %zu more", count - RANKS_NAMED);
+        dc_append(text, size, " and %zu more", count - RANKS_NAMED);
 }
 
 static void report_sharing(dc_judge *judge, const dc_node_use *node, size_t site, json_t *ranks,

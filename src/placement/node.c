@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "ref/devid.h"
-#include "src/placement/file.h"
+#include "src/system/file.h"
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
 #include "src/witness/gpus.h"

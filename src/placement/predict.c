@@ -67,11 +67,6 @@ static bool find_cpus(const dc_job *job, const dc_ranks *ranks, size_t index, si
     return true;
 }
 
-static json_t *number_or_null(int32_t number)
-{
-    return number == DC_NONE ? json_null() : json_integer(number);
-}
-
 static json_t *reasons_of(const dc_placement *placement)
 {
     json_t *because = json_array();
@@ -101,10 +96,10 @@ static json_t *describe(const dc_node *node, const dc_placement *placement, cons
                        ? dc_json_format("%.*s", (int)on.name.length, on.name.start)
                        : json_null();
     return json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "local_rank",
-                     number_or_null(placement->ranks.local_rank), "outcome",
+                     dc_json_number(placement->ranks.local_rank), "outcome",
                      outcomes[placement->reasons.outcome], "ordinal",
-                     number_or_null(placement->ordinal), "gpu", number_or_null(on.gpu), "tile",
-                     number_or_null(on.tile), "uuid", uuid, "pci",
+                     dc_json_number(placement->ordinal), "gpu", dc_json_number(on.gpu), "tile",
+                     dc_json_number(on.tile), "uuid", uuid, "pci",
                      dc_json_text(gpu && *gpu->pci ? gpu->pci : NULL), "cpus", dc_json_text(cpus),
                      "because", reasons_of(placement));
 }
@@ -134,6 +129,9 @@ dc_exit dc_predict(dc_job *job, dc_verdict *verdict)
     const dc_launcher *launcher =
         job->played && !job->launcher ? default_launcher(job) : job->launcher;
     size_t count = job->played ? job->played : job->environment_count;
+    const dc_process first = process_in(job, job->environments, 0);
+    for (size_t i = 1; i < job->environment_count; i++)
+        job->chooser.masks_differ |= !dc_environment_has_masks_of(&job->environments[i], &first);
     dc_judge judge = dc_judge_new(verdict);
     json_t *list = json_array();
     bool decided = true, per_task = false;
@@ -164,7 +162,7 @@ dc_exit dc_predict(dc_job *job, dc_verdict *verdict)
 static void print_cell(FILE *stream, const json_t *rank, const char *key, int width)
 {
     const json_t *value = json_object_get(rank, key), *tile = json_object_get(rank, "tile");
-    bool stops = !strcmp(json_string_value(json_object_get(rank, "outcome")), "stops");
+    bool stops = !strcmp(dc_text_at(rank, "outcome"), "stops");
     char text[48];
     if (!json_is_integer(value))
         snprintf(text, sizeof text, "%s", stops || !strcmp(key, "local_rank") ? "-" : "?");

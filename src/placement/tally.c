@@ -14,12 +14,6 @@ typedef struct {
     size_t use_count;
 } tally;
 
-static json_int_t number_at(const json_t *rank, const char *key)
-{
-    const json_t *value = json_object_get(rank, key);
-    return json_is_integer(value) ? json_integer_value(value) : DC_NONE;
-}
-
 static const char *spell(tally *t, const dc_cpus *cpus)
 {
     char *spelt = dc_cpus_spell(cpus);
@@ -43,7 +37,7 @@ static size_t site_named(tally *t, json_t *name, json_int_t gpu)
             t->sites[site].package_cpus = spell(t, &t->node->gpus[gpu].around.package);
         }
     }
-    return (size_t)number_at(t->names, text);
+    return (size_t)dc_number_at(t->names, text);
 }
 
 static size_t site_of(tally *t, json_int_t gpu, json_int_t tile)
@@ -63,9 +57,9 @@ static census count_ranks(const json_t *ranks)
     census c = {.last_tile = DC_NONE};
     for (size_t i = 0; i < json_array_size(ranks); i++) {
         const json_t *rank = json_array_get(ranks, i);
-        const char *uuid = json_string_value(json_object_get(rank, "uuid"));
-        json_int_t gpu = number_at(rank, "gpu"), tile = number_at(rank, "tile");
-        c.running += strcmp(json_string_value(json_object_get(rank, "outcome")), "stops") != 0;
+        const char *uuid = dc_text_at(rank, "uuid");
+        json_int_t gpu = dc_number_at(rank, "gpu"), tile = dc_number_at(rank, "tile");
+        c.running += strcmp(dc_text_at(rank, "outcome"), "stops") != 0;
         c.by_number += gpu != DC_NONE && tile == DC_NONE;
         c.by_tile += tile != DC_NONE && tile < TILES_MAX;
         c.by_name += gpu == DC_NONE && uuid;
@@ -84,14 +78,14 @@ static void gather(tally *t, const json_t *ranks, const census *c)
             site_of(t, gpu, tile);
     for (size_t i = 0; i < json_array_size(ranks); i++) {
         json_t *rank = json_array_get(ranks, i);
-        if (number_at(rank, "ordinal") == DC_NONE)
+        if (dc_number_at(rank, "ordinal") == DC_NONE)
             continue;
-        json_int_t local_rank = number_at(rank, "local_rank");
+        json_int_t local_rank = dc_number_at(rank, "local_rank");
         t->uses[t->use_count++] = (dc_gpu_use){
             local_rank == DC_NONE ? (int64_t)i : local_rank,
             c->by_name ? site_named(t, json_incref(json_object_get(rank, "uuid")), DC_NONE)
-                       : site_of(t, number_at(rank, "gpu"), number_at(rank, "tile")),
-            json_string_value(json_object_get(rank, "cpus"))};
+                       : site_of(t, dc_number_at(rank, "gpu"), dc_number_at(rank, "tile")),
+            dc_text_at(rank, "cpus")};
     }
     /* The GPUs that no name stood for are idle. How many MIG instances there are is not known. */
     for (json_int_t gpu = 0; !c->by_mig && (json_int_t)json_object_size(t->names) < gpus; gpu++)

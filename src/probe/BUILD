@@ -8,7 +8,7 @@ dc_library(
     deps = [
         "//ref",
         "//src/placement",
-        "//src/placement:job",
+        "//src/system",
         "//src/text",
         "//src/verdict",
         "//src/witness:gpus",

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "ref/assign.h"
-#include "src/placement/bind.h"
 #include "src/placement/judge.h"
+#include "src/system/cpus.h"
 #include "src/text/escape.h"
 #include "src/witness/gpus.h"
 
@@ -32,7 +32,7 @@ static dc_exit default_threads(const dc_process *process, int32_t *answer)
         snprintf(first, sizeof first, "%.*s", (int)strcspn(setting, ","), setting);
         return read_threads("OMP_NUM_THREADS", first, answer);
     }
-    dc_cpus cpus = dc_bind_own_cpus();
+    dc_cpus cpus = dc_cpus_of_thread(0);
     *answer = (int32_t)dc_cpus_common(&cpus, &cpus);
     return DC_EXIT_CLEAN;
 }

@@ -5,13 +5,13 @@
 
 #include "ref/launcher.h"
 #include "ref/mask.h"
-#include "src/placement/bind.h"
+#include "src/system/cpus.h"
 #include "src/text/escape.h"
 #include "src/witness/gpus.h"
 
 static json_t *list_cpus(void)
 {
-    dc_cpus cpus = dc_bind_own_cpus();
+    dc_cpus cpus = dc_cpus_of_thread(0);
     char *text = dc_cpus_spell(&cpus);
     json_t *list = dc_json_text(text);
     free(text);
@@ -47,11 +47,6 @@ static json_t *list_gpus(const dc_gpus *gpus)
     return list;
 }
 
-static json_t *number_or_null(int32_t number)
-{
-    return number == DC_NONE ? json_null() : json_integer(number);
-}
-
 json_t *dc_view_take(const dc_process *process)
 {
     char host[256] = "";
@@ -62,10 +57,10 @@ json_t *dc_view_take(const dc_process *process)
 
     json_t *view = json_pack("{s:i, s:o, s:s?}", "format", 1, "host", dc_json_text(host),
                              "launcher", ranks.launcher ? ranks.launcher->name : NULL);
-    json_object_set_new(view, "world_rank", number_or_null(ranks.world_rank));
-    json_object_set_new(view, "world_size", number_or_null(ranks.world_size));
-    json_object_set_new(view, "local_rank", number_or_null(ranks.local_rank));
-    json_object_set_new(view, "local_size", number_or_null(ranks.local_size));
+    json_object_set_new(view, "world_rank", dc_json_number(ranks.world_rank));
+    json_object_set_new(view, "world_size", dc_json_number(ranks.world_size));
+    json_object_set_new(view, "local_rank", dc_json_number(ranks.local_rank));
+    json_object_set_new(view, "local_size", dc_json_number(ranks.local_size));
     json_object_set_new(view, "cpus", list_cpus());
     json_object_set_new(view, "masks", list_masks(process));
     json_object_set_new(view, "gpus", list_gpus(&gpus));

@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "dc_library")
+load("//bazel:embed.bzl", "embedded_files")
 
 package(default_visibility = ["//:users_of_src"])
 
@@ -15,17 +16,10 @@ dc_library(
     ],
 )
 
-# The page's style and script as C strings.
-genrule(
+embedded_files(
     name = "page",
-    srcs = [
-        "page.css",
-        "page.js",
-    ],
-    outs = ["page.c"],
-    cmd = """for file in $(SRCS); do
-                 echo "const char dc_page_$${file##*.}[] = {"
-                 od -An -v -tu1 $$file | sed 's/[0-9][0-9]*/(char)&,/g'
-                 echo '0};'
-             done >$@""",
+    files = {
+        "dc_page_css": "page.css",
+        "dc_page_js": "page.js",
+    },
 )

@@ -11,7 +11,7 @@
 #define SHOWN_PER_RULE 200
 #define PROBLEMS_SHOWN 200
 
-extern const char dc_page_css[], dc_page_js[];
+extern const unsigned char dc_page_css[], dc_page_js[];
 
 /* All text from a run passes through here. */
 static void put(FILE *page, const char *before, const char *text, const char *after)

@@ -138,19 +138,3 @@ bool dc_numbers_have(const dc_numbers *numbers, int64_t number)
             return true;
     return false;
 }
-
-const char *dc_text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-int64_t dc_number_at(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    return json_is_integer(value) ? json_integer_value(value) : DC_NONE;
-}
-
-json_t *dc_json_number(int64_t number)
-{
-    return number < 0 ? json_null() : json_integer(number);
-}

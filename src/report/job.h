@@ -1,17 +1,16 @@
 /* A job as its run directory tells of it (docs/run-directory.md). A number that was not recorded
- * is DC_NONE. Texts belong to the job, which
- * keeps each once, so equal texts are equal pointers. All of src/report is for one thread, and
- * allocates as Jansson does, which must stop the program rather than fail. */
+ * is DC_NONE. Texts belong to the job, which keeps each once, so equal texts are equal pointers.
+ * All of src/report is for one thread, and allocates as Jansson does, which must stop the program
+ * rather than fail. */
 #ifndef DC_REPORT_JOB_H
 #define DC_REPORT_JOB_H
 
-#include <jansson.h>
 #include <stdlib.h>
 
 #include "ref/launcher.h"
 #include "ref/release.h"
 #include "ref/rules.h"
-#include "src/text/terminal.h"
+#include "src/verdict/json.h"
 
 /* A growing array, and ways to lengthen and to walk one. A new item is zeroed. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name can have none */
@@ -165,12 +164,5 @@ dc_process dc_settings_of(const dc_job_process *process);
 int64_t dc_sum(int64_t a, int64_t b);
 
 bool dc_numbers_have(const dc_numbers *numbers, int64_t number);
-
-/* A member of a JSON object, or NULL or DC_NONE if it is not of that type. */
-const char *dc_text_at(const json_t *object, const char *key);
-int64_t dc_number_at(const json_t *object, const char *key);
-
-/* A new number, or null for DC_NONE. */
-json_t *dc_json_number(int64_t number);
 
 #endif

@@ -8,10 +8,9 @@
 
 void dc_phrase_add(dc_phrase *phrase, const char *format, ...)
 {
-    size_t length = strlen(phrase->text);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(phrase->text + length, sizeof phrase->text - length, format, arguments);
+    dc_append_list(phrase->text, sizeof phrase->text, format, arguments);
     va_end(arguments);
 }
 

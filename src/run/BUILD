@@ -8,6 +8,7 @@ dc_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//ref",
+        "//src/system",
         "//src/text",
         "//src/virtual:launch",
         "//src/witness:virtual",

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "ref/status.h"
+#include "src/system/path.h"
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
 
@@ -26,18 +27,6 @@ dc_job_name dc_job_name_new(void)
     size_t length = strftime(name.text, sizeof name.text, "%Y%m%d-%H%M%S", localtime(&now));
     snprintf(name.text + length, sizeof name.text - length, "-%06x", random & 0xFFFFFF);
     return name;
-}
-
-static bool make_with_parents(const char *wanted)
-{
-    char *path = strdup(wanted);
-    for (char *slash = path; slash && *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777); /* if this fails, so does the last, with the reason */
-        *slash = '/';
-    }
-    free(path);
-    return mkdir(wanted, 0777) == 0 || errno == EEXIST;
 }
 
 /* Ranks start in the working directory, so that is on a shared file system if anything is. */
@@ -75,9 +64,9 @@ static int create_claim(DIR *directory, const char *claim)
 
 char *dc_directory_claim(const char *wanted, const char *job, const char *claim)
 {
-    char *path = !wanted                     ? make_default(job)
-                 : make_with_parents(wanted) ? realpath(wanted, NULL)
-                                             : NULL;
+    char *path = !wanted                            ? make_default(job)
+                 : dc_path_make_directories(wanted) ? realpath(wanted, NULL)
+                                                    : NULL;
     DIR *directory = path ? opendir(path) : NULL;
     int error = directory ? create_claim(directory, claim) : errno;
     if (directory)

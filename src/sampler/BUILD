@@ -25,6 +25,7 @@ dc_library(
     deps = [
         ":estimate",
         "//ref",
+        "//src/system",
         "//src/text",
         "//src/tool:chain",
     ],

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -43,16 +42,11 @@ uint64_t dc_guest_now_ns(void)
 void dc_guest_trace(const char *format, ...)
 {
     int callers_errno = errno;
-    char line[1024] = "KokkosP: ";
-    size_t prefix = strlen(line);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line + prefix, sizeof line - prefix, format, arguments);
-    va_end(arguments);
-    char *end = strchr(line, '\0');
-    *end++ = '\n';
     /* Past the stream, so that a failure of ours leaves no error on it. */
     fflush(stdout);
-    dc_write_all(STDOUT_FILENO, line, (size_t)(end - line));
+    va_list arguments;
+    va_start(arguments, format);
+    dc_say_on(STDOUT_FILENO, "KokkosP: ", format, arguments);
+    va_end(arguments);
     errno = callers_errno;
 }

@@ -4,6 +4,7 @@
 
 #include "src/sampler/guest.h"
 #include "src/text/escape.h"
+#include "src/text/hash.h"
 
 enum {
     BUCKETS = DC_LABELS_MAX / 4
@@ -14,15 +15,6 @@ static _Atomic(dc_label *) buckets[BUCKETS];
 static dc_label others = {.text = "(other labels)"};
 static dc_label *newest = &others;
 static unsigned label_count;
-
-/* FNV-1a. The address of a label says nothing, since Kokkos builds many in temporary strings. */
-static uint64_t hash_of(const char *text)
-{
-    uint64_t hash = 0xCBF29CE484222325u;
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 0x100000001B3u;
-    return hash;
-}
 
 static dc_label *look_up(const char *text, uint64_t hash)
 {
@@ -55,7 +47,8 @@ static dc_label *add(const char *text, uint64_t hash)
 dc_label *dc_label_find(const char *text)
 {
     text = text ? text : "";
-    uint64_t hash = hash_of(text);
+    /* Its address says nothing, since Kokkos builds many labels in temporary strings. */
+    uint64_t hash = dc_hash_text(DC_HASH_START, text);
     dc_label *label = look_up(text, hash);
     if (label)
         return label;

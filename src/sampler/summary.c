@@ -8,9 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "ref/launcher.h"
 #include "ref/setting.h"
 #include "src/sampler/guest.h"
+#include "src/system/launched.h"
+#include "src/system/path.h"
 #include "src/text/escape.h"
 
 static char json_path[2 * PATH_MAX]; /* empty if no file is wanted */
@@ -27,12 +28,11 @@ static void start_afresh_in_child(void)
 /* Made absolute now, since the program may change directory before it ends. */
 static void keep_json_path(const char *setting)
 {
-    char directory[PATH_MAX];
+    char absolute[PATH_MAX];
     dc_span path = dc_setting_trim(setting ? setting : "");
-    bool relative = path.length && *path.start != '/' && !dc_setting_is(path, "-") &&
-                    getcwd(directory, sizeof directory);
-    snprintf(json_path, sizeof json_path, "%s%s%.*s", relative ? directory : "",
-             relative ? "/" : "", (int)path.length, path.start);
+    snprintf(json_path, sizeof json_path, "%.*s", (int)path.length, path.start);
+    if (*json_path && strcmp(json_path, "-") && dc_path_absolute(json_path, absolute))
+        snprintf(json_path, sizeof json_path, "%s", absolute);
 }
 
 bool dc_summary_prepare(const dc_sample_settings *settings)
@@ -41,8 +41,7 @@ bool dc_summary_prepare(const dc_sample_settings *settings)
     keep_json_path(getenv("DEVCHECK_SAMPLER_JSON"));
     bool wanted = settings->summary || *json_path;
     if (*json_path)
-        world_rank = dc_launcher_ranks(&(dc_process){.environment = (const char *const *)environ})
-                         .world_rank;
+        world_rank = dc_launched_ranks().world_rank;
     if (wanted && !watches_forks)
         watches_forks = pthread_atfork(NULL, NULL, start_afresh_in_child) == 0;
     return wanted;

@@ -9,6 +9,7 @@ dc_library(
     deps = [
         "//ref",
         "//src/text",
+        "//src/wording",
         "@devcheck_jansson",
     ],
 )

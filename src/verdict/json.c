@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ref/status.h"
 #include "src/text/escape.h"
 
 json_t *dc_json_text(const char *text)
@@ -39,6 +40,22 @@ json_t *dc_json_format(const char *format, ...)
     json_t *string = dc_json_text(text);
     free(text);
     return string;
+}
+
+const char *dc_text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+int64_t dc_number_at(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_integer(value) ? json_integer_value(value) : DC_NONE;
+}
+
+json_t *dc_json_number(int64_t number)
+{
+    return number < 0 ? json_null() : json_integer(number);
 }
 
 FILE *dc_output_open(const char *path)

@@ -4,12 +4,20 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "src/text/terminal.h"
 
 /* A new string from any bytes; what is not UTF-8 becomes U+FFFD. NULL gives null. */
 json_t *dc_json_text(const char *text);
 DC_PRINTF(1) json_t *dc_json_format(const char *format, ...);
+
+/* A member of a JSON object, or NULL or DC_NONE if it is not of that type. */
+const char *dc_text_at(const json_t *object, const char *key);
+int64_t dc_number_at(const json_t *object, const char *key);
+
+/* A new number, or null for DC_NONE. */
+json_t *dc_json_number(int64_t number);
 
 /* Opens `path` for writing, with "-" for standard output. NULL, after a message, if it cannot. */
 FILE *dc_output_open(const char *path);

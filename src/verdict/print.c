@@ -7,9 +7,9 @@
 /* One defect of Kokkos can touch hundreds of labels; the JSON has them all. */
 #define SHOWN_PER_RULE 10
 
-static const char *text_at(const json_t *object, const char *key)
+static const char *text_or_empty(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *text = dc_text_at(object, key);
     return text ? text : "";
 }
 
@@ -22,11 +22,11 @@ static void print_line(FILE *stream, const char *indent, const char *text)
 
 static void print_finding(FILE *stream, const json_t *finding)
 {
-    const char *severity = text_at(finding, "severity");
+    const char *severity = text_or_empty(finding, "severity");
     fprintf(stream,
             "%s%s[%s]%s: ", dc_styled(stream, strcmp(severity, "error") ? DC_YELLOW : DC_RED),
-            severity, text_at(finding, "rule"), dc_styled(stream, DC_PLAIN));
-    dc_escape_print(stream, DC_FOR_TERMINAL, text_at(finding, "message"));
+            severity, text_or_empty(finding, "rule"), dc_styled(stream, DC_PLAIN));
+    dc_escape_print(stream, DC_FOR_TERMINAL, text_or_empty(finding, "message"));
     json_int_t count = json_integer_value(json_object_get(finding, "count"));
     if (count > 1)
         fprintf(stream, ", %" JSON_INTEGER_FORMAT " times", count);
@@ -43,11 +43,11 @@ static void print_findings_of(FILE *stream, const json_t *findings, const char *
     const json_t *finding;
     const char *remedy = NULL; /* held back, so that neighbours share one */
     json_array_foreach (findings, i, finding) {
-        if (strcmp(text_at(finding, "rule"), rule) || ++count > SHOWN_PER_RULE)
+        if (strcmp(text_or_empty(finding, "rule"), rule) || ++count > SHOWN_PER_RULE)
             continue;
-        if (remedy && strcmp(remedy, text_at(finding, "remedy")))
+        if (remedy && strcmp(remedy, text_or_empty(finding, "remedy")))
             print_line(stream, "  ", remedy);
-        remedy = text_at(finding, "remedy");
+        remedy = text_or_empty(finding, "remedy");
         print_finding(stream, finding);
     }
     if (count > SHOWN_PER_RULE)
@@ -66,9 +66,9 @@ static void print_unchecked(FILE *stream, const json_t *unchecked)
     const json_t *entry;
     const char *before = "unchecked: ";
     json_array_foreach (unchecked, i, entry) {
-        fprintf(stream, "%s%s", before, text_at(entry, "rule"));
-        const char *reason = text_at(entry, "reason");
-        bool shared = !strcmp(reason, text_at(json_array_get(unchecked, i + 1), "reason"));
+        fprintf(stream, "%s%s", before, text_or_empty(entry, "rule"));
+        const char *reason = text_or_empty(entry, "reason");
+        bool shared = !strcmp(reason, text_or_empty(json_array_get(unchecked, i + 1), "reason"));
         before = shared ? ", " : "unchecked: ";
         if (!shared)
             print_line(stream, "\n  ", reason);
@@ -82,7 +82,7 @@ void dc_verdict_print(const dc_verdict *verdict, FILE *stream)
         print_findings_of(stream, json_object_get(document, "findings"), dc_rules[rule].id);
     print_unchecked(stream, json_object_get(document, "unchecked"));
 
-    const char *word = text_at(document, "verdict");
+    const char *word = text_or_empty(document, "verdict");
     dc_style style = verdict->errors ? DC_RED : strcmp(word, "clean") ? DC_YELLOW : DC_GREEN;
     fprintf(stream, "verdict: %s%s%s (%zu error%s, %zu warning%s", dc_styled(stream, style), word,
             dc_styled(stream, DC_PLAIN), verdict->errors, verdict->errors == 1 ? "" : "s",

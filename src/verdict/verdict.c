@@ -1,5 +1,7 @@
 #include "src/verdict/verdict.h"
 
+#include "src/wording/finding.h"
+
 dc_verdict dc_verdict_new(const dc_leniency *leniency)
 {
     json_t *document = json_pack("{s:i, s:s, s:[], s:[], s:[]}", "format", 1, "verdict",
@@ -20,7 +22,7 @@ json_t *dc_verdict_add(dc_verdict *verdict, dc_rule rule, dc_severity severity, 
     if (!allowed)
         ++*(severity == DC_ERROR ? &verdict->errors : &verdict->warnings);
     json_t *finding = json_pack("{s:s, s:s, s:I, s:o, s:[], s:s}", "rule", dc_rules[rule].id,
-                                "severity", severity == DC_ERROR ? "error" : "warning", "count",
+                                "severity", dc_severity_names[severity], "count",
                                 (json_int_t)(count > INT64_MAX ? INT64_MAX : count), "message",
                                 message, "details", "remedy", dc_rules[rule].remedy);
     json_t *list = json_object_get(verdict->document, allowed ? "allowed" : "findings");

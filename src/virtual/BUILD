@@ -36,6 +36,7 @@ dc_shared_library(
     deps = [
         ":pools",
         "//ref",
+        "//src/system",
         "//src/text",
         "//src/witness:cuda_driver",
         "//src/witness:loaded",

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "ref/mask.h"
+#include "src/system/launched.h"
 #include "src/text/escape.h"
 #include "src/text/hash.h"
 #include "src/text/terminal.h"
@@ -22,8 +23,8 @@ static atomic_bool shielding;
 
 static const char *variable(const char *name)
 {
-    dc_process process = {.environment = (const char *const *)environ};
-    return environ ? dc_process_value(dc_process_find(&process, name)) : NULL;
+    dc_process process = dc_launched_process();
+    return dc_process_value(dc_process_find(&process, name));
 }
 
 static void read_count(void)
@@ -73,7 +74,7 @@ static void apply_mask(void)
         dc_gpu_name_uuid(&gpus[gpu], bytes);
         uuids[gpu] = gpus[gpu].uuid;
     }
-    dc_process process = {.environment = (const char *const *)environ};
+    dc_process process = dc_launched_process();
     dc_mask_apply(&process, &(dc_node_gpus){DC_VENDOR_CUDA, (uint32_t)gpu_count, uuids}, &visible);
     for (uint32_t ordinal = 0; ordinal < visible.count; ordinal++)
         if (visible.gpus[ordinal].gpu == DC_NONE) /* a MIG instance, of which this node has none */

@@ -5,6 +5,8 @@
 #include "ref/devid.h"
 #include "ref/findings.h"
 
+extern const char *const dc_severity_names[DC_ERROR + 1];
+
 /* As stored runs spell them. DC_PAIRED has NULL. */
 extern const char *const dc_call_names[DC_CALL_COUNT];
 extern const char *const dc_pairing_names[DC_NEVER_ENDED + 1];

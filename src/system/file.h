@@ -1,6 +1,6 @@
 /* A text file as people save it. Thread-safe. */
-#ifndef DC_PLACEMENT_FILE_H
-#define DC_PLACEMENT_FILE_H
+#ifndef DC_FILE_H
+#define DC_FILE_H
 
 #include <stddef.h>
 

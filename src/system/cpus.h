@@ -1,8 +1,9 @@
-/* Sets of CPUs, and how far they are from a GPU. Thread-safe. */
+/* Sets of CPUs. Thread-safe. */
 #ifndef DC_CPUS_H
 #define DC_CPUS_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "ref/status.h"
 
@@ -25,17 +26,7 @@ void dc_cpus_add(dc_cpus *cpus, uint32_t cpu);
 /* How many CPUs are in both. */
 uint32_t dc_cpus_common(const dc_cpus *a, const dc_cpus *b);
 
-typedef enum {
-    DC_BESIDE,        /* most of the rank's CPUs are next to the GPU */
-    DC_PARTLY_BESIDE, /* some are */
-    DC_SAME_PACKAGE,
-    DC_ELSEWHERE
-} dc_distance;
-
-typedef struct {
-    dc_cpus beside, package;
-} dc_surroundings;
-
-dc_distance dc_cpus_distance(const dc_cpus *rank, const dc_surroundings *gpu);
+/* Where a thread may run; 0 is the calling one. Empty if that cannot be told. */
+dc_cpus dc_cpus_of_thread(pid_t thread);
 
 #endif

@@ -1,5 +1,6 @@
-#include "src/placement/cpus.h"
+#include "src/system/cpus.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -99,10 +100,13 @@ uint32_t dc_cpus_common(const dc_cpus *a, const dc_cpus *b)
     return count;
 }
 
-dc_distance dc_cpus_distance(const dc_cpus *rank, const dc_surroundings *gpu)
+dc_cpus dc_cpus_of_thread(pid_t thread)
 {
-    uint32_t beside = dc_cpus_common(rank, &gpu->beside);
-    if (beside > 0)
-        return 2 * beside > dc_cpus_common(rank, rank) ? DC_BESIDE : DC_PARTLY_BESIDE;
-    return dc_cpus_common(rank, &gpu->package) > 0 ? DC_SAME_PACKAGE : DC_ELSEWHERE;
+    dc_cpus cpus = {{0}};
+    cpu_set_t sets[DC_CPUS_MAX / CPU_SETSIZE];
+    if (sched_getaffinity(thread, sizeof sets, sets) == 0)
+        for (uint32_t cpu = 0; cpu < DC_CPUS_MAX; cpu++)
+            if (CPU_ISSET_S(cpu, sizeof sets, sets))
+                dc_cpus_add(&cpus, cpu);
+    return cpus;
 }

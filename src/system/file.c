@@ -1,4 +1,4 @@
-#include "src/placement/file.h"
+#include "src/system/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
