@@ -66,6 +66,16 @@ C
     expect_text stdout '- KOKKOS_SKIP=-1'
 }
 
+test_a_stack_overflow_reproduces() {
+    cc -shared -fPIC -x c - -o recurses.so <<'C'
+static void walk(const char *label) { volatile char room[256] = {0}; if (*label) walk(label + 1); }
+void kokkosp_profile_event(const char *label) { walk(label); }
+C
+    expect_only tool-crash 1 ./recurses.so --kokkos 4.6
+    expect_text found 'dies of a stack overflow in profile_event'
+    expect_status 139 ./repro ./recurses.so
+}
+
 test_an_interruption_leaves_nothing_behind() {
     echo "{\"format\": 1, \"kokkos\": \"4.6\", $mark}" >replay.json
     mkdir scratch

@@ -4,6 +4,7 @@
 
 #define ATTEMPTS 300
 #define ATTEMPTS_ON_A_RACE 12
+#define CONFIRMATIONS 3
 #define HASTY_PATIENCE 0.1 /* seconds; enough to know a hang again, but not to prove one */
 
 static bool is_stuck(const dc_failure *failure)
@@ -93,7 +94,7 @@ static bool still_fails(const dc_scenario *candidate, void *context)
         return false;
     /* What needs luck must show every time, or the replay would disappoint. */
     dc_failure shown;
-    for (int run = 0; run < (candidate->order == DC_TOGETHER ? 3 : 1); run++)
+    for (int run = 0; run < (candidate->order == DC_TOGETHER ? CONFIRMATIONS : 1); run++)
         if (!shows_once(h, candidate, &shown))
             return false;
     h->failure = shown;
@@ -115,12 +116,27 @@ static bool needs_threads(hunt *h, dc_scenario *scenario, uint32_t rounds)
     return false;
 }
 
+/* Shrinking stops where a failure barely shows, which may not be enough for the next run. */
+static void leave_margin(hunt *h, dc_scenario *scenario, const dc_scenario *original)
+{
+    if (!strcmp(h->failure.cause, DC_STACK_OVERFLOW)) {
+        scenario->depth += scenario->depth / 4;
+        scenario->label_length += scenario->label_length / 4;
+    }
+    /* A sampler with a seed of its own may have picked one of few kernels by chance. */
+    dc_failure shown;
+    for (int run = 0; run < CONFIRMATIONS && scenario->repeats < original->repeats; run++)
+        if (!shows_once(h, scenario, &shown))
+            scenario->repeats = original->repeats;
+}
+
 static void shrink(hunt *h, dc_scenario *scenario)
 {
     hunt before = *h;
     dc_scenario original = *scenario;
     dc_scenario_simplify(scenario, still_fails, h,
                          scenario->order == DC_TOGETHER ? ATTEMPTS_ON_A_RACE : ATTEMPTS);
+    leave_margin(h, scenario, &original);
     if (!h->hastily)
         return;
     h->hastily = false;

@@ -45,7 +45,7 @@ static short_text name_of_signal(int number)
 static dc_failure *judge_signal(const dc_supervisor *s, const char *place, dc_outcome *outcome)
 {
     short_text name = name_of_signal(s->code), site = {""};
-    const char *cause = s->trace->stack_overflowed ? "a stack overflow" : name.text;
+    const char *cause = s->trace->stack_overflowed ? DC_STACK_OVERFLOW : name.text;
     if (s->trace->crash_site)
         snprintf(site.text, sizeof site.text, ", at offset %#" PRIx64, s->trace->crash_site);
     dc_failure *failure = dc_outcome_fail(outcome, DC_RULE_TOOL_CRASH, cause,

@@ -6,6 +6,8 @@
 #include "src/conform/trace.h"
 #include "src/text/terminal.h"
 
+#define DC_STACK_OVERFLOW "a stack overflow" /* a cause */
+
 typedef struct {
     dc_rule rule;
     dc_severity severity;
