@@ -1,7 +1,7 @@
 load("//bazel:cc.bzl", "dc_binary", "dc_shared_library")
 load("//bazel:kokkos.bzl", "kokkos_binary")
 
-package(default_visibility = ["//:users_of_src"])
+package(default_visibility = ["//:beyond_src"])
 
 sh_binary(
     name = "bench",

@@ -1,7 +1,7 @@
 load("@devcheck_kokkos//:found.bzl", "FOUND", "KOKKOS_BACKEND")
 load("//bazel:device.bzl", "VENDORS")
 
-package(default_visibility = ["//:users_of_src"])
+package(default_visibility = ["//:beyond_src"])
 
 _BUILDABLE = [name for name, vendor in VENDORS.items() if not vendor.required]
 

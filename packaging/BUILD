@@ -22,7 +22,7 @@ install_files(
         "//src/sampler:libdevcheck_sampler.so": "lib/",
         "//src/virtual:if_built": "lib/devcheck/",
     },
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
 )
 
 install_files(
@@ -32,7 +32,7 @@ install_files(
         "//gpu_tests/kokkos:sources": "share/devcheck/gpu_tests/kokkos/",
         "//gpu_tests/scenario:shared_headers": "share/devcheck/gpu_tests/scenario/",
     },
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
 )
 
 install_files(

@@ -88,7 +88,7 @@ test_each_header_compiles_alone_as_c_and_cxx() {
     done
     local flags=(-fsyntax-only -Wall -Wextra -Werror -I "$prefix/include")
     expect_status 0 gcc -std=c11 -pedantic "${flags[@]}" ./*.c
-    expect_status 0 g++ -std=c++11 -pedantic "${flags[@]}" -x c++ {devid,sample,assign,guard}.h.c
+    expect_status 0 g++ -std=c++11 -pedantic "${flags[@]}" -x c++ ./*.c
 }
 
 test_pkg_config_serves_a_makefile() {

@@ -7,10 +7,7 @@ exports_files(glob([
     "vectors/**",
 ]))
 
-PRIVATE_HEADERS = [
-    "judge.h",
-    "request.h",
-]
+PRIVATE_HEADERS = ["judge.h"]
 
 dc_library(
     name = "ref",

@@ -1,1 +1,1 @@
-exports_files(glob(["lib/*.awk"]))
+exports_files(glob(["lib/*.awk"]) + ["lib/design.sh"])

@@ -3,6 +3,8 @@
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/lib/common.sh"
 
+# shellcheck source=scripts/lib/design.sh
+. scripts/lib/design.sh
 buildifier_version=8.5.1
 
 need_buildifier() {
@@ -81,5 +83,6 @@ need_buildifier
 each '\.(c|h|cpp|cu|hip)$' clang-format "${format[@]}" || status=1
 each '(^|/)(BUILD|WORKSPACE)$|\.bzl$' "$buildifier" "${starlark[@]}" || status=1
 each '\.(sh|bash)$|^dev$|^\.ci/run$' shellcheck -x || status=1
+(($#)) || design_holds || status=1
 tidy
 exit $status

@@ -1,6 +1,6 @@
 load("//bazel:cc.bzl", "dc_binary")
 
-package(default_visibility = ["//:users_of_src"])
+package(default_visibility = ["//:beyond_src"])
 
 dc_binary(
     name = "generate",

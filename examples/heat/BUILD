@@ -5,5 +5,5 @@ exports_files(["heat.cpp"])
 kokkos_binary(
     name = "heat",
     src = "heat.cpp",
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
 )

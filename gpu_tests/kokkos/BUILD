@@ -15,5 +15,5 @@ filegroup(
         "CMakeLists.txt",
         "scenario.cpp",
     ],
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
 )

@@ -29,7 +29,7 @@ filegroup(
         "common.h",
         "vendor.h",
     ],
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
 )
 
 cc_library(

@@ -20,6 +20,11 @@ test_sound_tools_pass_these() {
     replay 0 "$planted" slow "$mark"
 }
 
+test_a_required_rule_of_another_command_is_no_pass() {
+    replay 3 "$planted" none "$mark" --require gpu-shared
+    expect_json report.json '.unchecked[-1].rule' '"gpu-shared"'
+}
+
 test_the_harness_outlives_the_tool() {
     expect_fault "$planted" "$mark" null tool-crash 'SIGSEGV in profile_event, at offset 0x'
     expect_fault "$planted" "$mark" exit tool-crash 'ends the program with status 0 in profile_event'

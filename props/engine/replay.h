@@ -1,5 +1,5 @@
-#ifndef DC_REPLAY_H
-#define DC_REPLAY_H
+#ifndef DC_ENGINE_REPLAY_H
+#define DC_ENGINE_REPLAY_H
 
 #include "src/cases/case.h"
 

@@ -4,7 +4,7 @@ sh_library(
     name = "harness",
     testonly = True,
     srcs = ["harness.sh"],
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
 )
 
 # Tests are found through sections that nothing refers to, which lld would collect as garbage.
@@ -32,7 +32,7 @@ alias(
         ":tsan": ":criterion_tsan_main",
         "//conditions:default": ":criterion_main",
     }),
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
 )
 
 # Passes only under --config=tsan.

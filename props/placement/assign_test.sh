@@ -145,4 +145,13 @@ test_settings_stay_text() {
     expect_no_text stderr $'\e'
 }
 
+test_a_required_rule_that_no_prediction_checks_is_no_pass() {
+    local rule
+    for rule in device-mismatch assignment-mismatch stray-context tool-crash; do
+        expect_assign 3 0,1 '' --gpus 2 --ranks 2 --require $rule
+        expect_json stdout '[.verdict, .unchecked[-1].rule]' "[\"unchecked\",\"$rule\"]"
+    done
+    expect_assign 0 0,1 '' --gpus 2 --ranks 2 --require gpu-shared,setting-misread
+}
+
 run_tests

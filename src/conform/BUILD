@@ -32,7 +32,9 @@ dc_library(
     hdrs = ["replay.h"],
     deps = [
         ":scenario",
+        "//src/text",
         "//src/verdict",
+        "//src/wording",
     ],
 )
 
@@ -94,10 +96,10 @@ embedded_files(
 
 MODULES = [
     "campaign",
+    "causes",
     "child",
     "conform",
     "exports",
-    "findings",
     "host",
     "judge",
     "judge_chain",

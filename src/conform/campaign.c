@@ -12,15 +12,16 @@ static bool is_stuck(const dc_failure *failure)
     return failure->rule == DC_RULE_TOOL_HANG && strcmp(failure->cause, "flood");
 }
 
-static void judge(dc_campaign *campaign, const dc_scenario *scenario, bool hastily, dc_outcome *out)
+static void judge(dc_campaign *campaign, const dc_scenario *scenario, bool hastily,
+                  dc_trial_outcome *out)
 {
     double patience = campaign->supervisor.patience;
     if (hastily)
         campaign->supervisor.patience = HASTY_PATIENCE;
-    campaign->broken = campaign->broken || !dc_judge(&campaign->supervisor, scenario, out);
+    campaign->broken = campaign->broken || !dc_judge_scenario(&campaign->supervisor, scenario, out);
     campaign->supervisor.patience = patience;
     if (campaign->broken)
-        *out = (dc_outcome){0};
+        *out = (dc_trial_outcome){0};
 }
 
 static dc_cause *known_cause(const dc_campaign *campaign, const dc_failure *failure)
@@ -73,7 +74,7 @@ typedef struct {
 
 static bool shows_once(hunt *h, const dc_scenario *scenario, dc_failure *shown)
 {
-    dc_outcome outcome;
+    dc_trial_outcome outcome;
     dc_progress("%s: shrinking, %zu calls", dc_rules[h->failure.rule].id, scenario->program.count);
     judge(h->campaign, scenario, h->hastily, &outcome);
     const dc_failure *found = dc_outcome_find(&outcome, &h->failure);
@@ -192,7 +193,7 @@ static void take_in(dc_campaign *campaign, const dc_failure *failure, const dc_s
     campaign->has_hung |= is_stuck(failure);
 }
 
-static void take_in_all(dc_campaign *campaign, const dc_outcome *outcome,
+static void take_in_all(dc_campaign *campaign, const dc_trial_outcome *outcome,
                         const dc_scenario *scenario)
 {
     for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
@@ -201,14 +202,14 @@ static void take_in_all(dc_campaign *campaign, const dc_outcome *outcome,
         take_in(campaign, &outcome->failures[i], scenario, outcome->rounds);
 }
 
-void dc_campaign_note(dc_campaign *campaign, const dc_outcome *outcome)
+void dc_campaign_note(dc_campaign *campaign, const dc_trial_outcome *outcome)
 {
     take_in_all(campaign, outcome, NULL);
 }
 
 /* Whether haste has left something open that patience might settle. */
 static bool needs_patience(dc_campaign *campaign, const dc_scenario *scenario,
-                           const dc_outcome *outcome)
+                           const dc_trial_outcome *outcome)
 {
     if (outcome->count == 0 || !is_stuck(&outcome->failures[0]))
         return outcome->abandoned;
@@ -216,7 +217,7 @@ static bool needs_patience(dc_campaign *campaign, const dc_scenario *scenario,
            !(dc_program_threads(&scenario->program) > 1 && known_race(campaign));
 }
 
-void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_outcome *out)
+void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_trial_outcome *out)
 {
     judge(campaign, scenario, campaign->has_hung, out);
     if (campaign->has_hung && needs_patience(campaign, scenario, out))

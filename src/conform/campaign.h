@@ -31,9 +31,9 @@ typedef struct {
 } dc_campaign;
 
 /* Strings in the scenario must outlive the campaign. Does nothing once the campaign is broken. */
-void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_outcome *out);
+void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_trial_outcome *out);
 
 /* Takes in failures that need no scenario. */
-void dc_campaign_note(dc_campaign *campaign, const dc_outcome *outcome);
+void dc_campaign_note(dc_campaign *campaign, const dc_trial_outcome *outcome);
 
 #endif

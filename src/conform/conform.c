@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 #include "src/cases/drive.h"
+#include "src/conform/causes.h"
 #include "src/conform/exports.h"
-#include "src/conform/findings.h"
 #include "src/conform/host.h"
 #include "src/conform/plan.h"
 #include "src/conform/replay.h"
+#include "src/system/file.h"
 #include "src/system/path.h"
 #include "src/text/escape.h"
 
@@ -98,7 +99,7 @@ static size_t list_trial_settings(session *s)
 }
 
 static void play_and_see(session *s, const char *topic, const dc_scenario *scenario,
-                         dc_outcome *outcome)
+                         dc_trial_outcome *outcome)
 {
     dc_progress("scenario %" PRIu64 ", %s; %zu found", s->campaign.scenarios + 1, topic,
                 s->campaign.cause_count);
@@ -110,7 +111,7 @@ static void play_and_see(session *s, const char *topic, const dc_scenario *scena
 
 static void play(const char *topic, const dc_scenario *scenario, void *context)
 {
-    dc_outcome outcome;
+    dc_trial_outcome outcome;
     play_and_see(context, topic, scenario, &outcome);
 }
 
@@ -133,7 +134,7 @@ static void play_drawn(session *s, const dc_plan *plan)
     dc_case_free(c);
 }
 
-static bool exports_something(const session *s, const dc_outcome *exports)
+static bool exports_something(const session *s, const dc_trial_outcome *exports)
 {
     if (exports->exports)
         return true;
@@ -144,12 +145,12 @@ static bool exports_something(const session *s, const dc_outcome *exports)
 }
 
 /* Plays the first scenario, which also shows whether the file is a tool at all. */
-static bool play_first(session *s, const dc_scenario *scenario, dc_outcome *outcome)
+static bool play_first(session *s, const dc_scenario *scenario, dc_trial_outcome *outcome)
 {
     play_and_see(s, s->job->replay_path ? "replay" : "start-up", scenario, outcome);
     if (s->campaign.broken || outcome->phase == DC_LOADING)
         return !s->campaign.broken;
-    dc_outcome exports = {.exports = outcome->exports, .chains = outcome->chains};
+    dc_trial_outcome exports = {.exports = outcome->exports, .chains = outcome->chains};
     dc_judge_exports(&s->library, &exports);
     if (!s->job->replay_path)
         dc_campaign_note(&s->campaign, &exports);
@@ -159,7 +160,7 @@ static bool play_first(session *s, const dc_scenario *scenario, dc_outcome *outc
 static bool play_all(session *s)
 {
     dc_scenario empty;
-    dc_outcome outcome;
+    dc_trial_outcome outcome;
     dc_plan_empty(s->job->release, &empty);
     s->campaign.shrinks = true;
     if (!play_first(s, &empty, &outcome))
@@ -184,7 +185,7 @@ static bool play_all(session *s)
 static bool play_replay(session *s)
 {
     const dc_scenario *scenario = &s->replay.scenario;
-    dc_outcome outcome;
+    dc_trial_outcome outcome;
     s->why_unchecked = "The replay file does not reach these.";
     if (!play_first(s, scenario, &outcome))
         return false;
@@ -196,19 +197,15 @@ static bool play_replay(session *s)
 
 static bool read_replay(session *s, const char *path)
 {
-    FILE *file = fopen(path, "re");
-    char *text = file ? malloc(DC_REPLAY_MAX_BYTES + 1) : NULL;
-    size_t size = text ? fread(text, 1, DC_REPLAY_MAX_BYTES + 1, file) : 0;
-    const char *problem = !text || ferror(file)                    ? strerror(errno)
-                          : size > DC_REPLAY_MAX_BYTES             ? "it is larger than 16 MiB"
-                          : dc_replay_read(text, size, &s->replay) ? NULL
-                                                                   : s->replay.error;
-    if (problem)
-        dc_say("cannot replay '%s': %s", dc_shown(path).text, dc_shown(problem).text);
+    size_t size;
+    char *text = dc_file_read(path, &size);
+    if (!text)
+        return false;
+    bool is_sound = dc_replay_read(text, size, &s->replay);
     free(text);
-    if (file)
-        fclose(file);
-    return !problem && add_settings(s, &s->replay.subject);
+    if (!is_sound)
+        dc_say("cannot replay '%s': %s", dc_shown(path).text, dc_shown(s->replay.error).text);
+    return is_sound && add_settings(s, &s->replay.subject);
 }
 
 /* Links are kept, because a library's own search path may start from where it was opened. */
@@ -249,8 +246,9 @@ static dc_exit run(session *s, dc_verdict *verdict)
                   "scenarios", (json_int_t)s->campaign.scenarios, "tool", dc_json_text(job->tool),
                   "kokkos", dc_release_spell(release.version).text, "seed", (json_int_t)job->seed,
                   "abandoned", s->abandoned));
-    dc_findings_add(job, &s->campaign, verdict);
-    dc_findings_add_unchecked(&s->campaign, s->why_unchecked, verdict);
+    dc_causes_report(job, &s->campaign, verdict);
+    dc_causes_report_unchecked(&s->campaign, s->why_unchecked, verdict);
+    dc_verdict_never_checks(verdict, 0, DC_FIRST_TOOL_RULE);
     bool saw_enough = job->replay_path ? json_array_size(s->abandoned) == 0 : !s->why_unchecked;
     return dc_verdict_conclude(verdict, saw_enough);
 }

@@ -42,7 +42,7 @@ static dc_callback callback_mangled_in(const char *name, const full_names *names
     return callback;
 }
 
-static void judge_pairs(dc_callback_set meant, dc_outcome *outcome)
+static void judge_pairs(dc_callback_set meant, dc_trial_outcome *outcome)
 {
     static const dc_callback begins[] = {DC_ON_begin_parallel_for,    DC_ON_begin_parallel_reduce,
                                          DC_ON_begin_parallel_scan,   DC_ON_begin_fence,
@@ -58,7 +58,7 @@ static void judge_pairs(dc_callback_set meant, dc_outcome *outcome)
                         unended.text);
 }
 
-void dc_judge_exports(const dc_library *library, dc_outcome *outcome)
+void dc_judge_exports(const dc_library *library, dc_trial_outcome *outcome)
 {
     full_names names;
     for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++)

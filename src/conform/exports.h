@@ -6,6 +6,6 @@
 #include "src/conform/outcome.h"
 
 /* Adds to the outcome of a run, which says what the loader found and whether the tool chains. */
-void dc_judge_exports(const dc_library *library, dc_outcome *outcome);
+void dc_judge_exports(const dc_library *library, dc_trial_outcome *outcome);
 
 #endif

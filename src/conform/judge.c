@@ -42,7 +42,8 @@ static short_text name_of_signal(int number)
     return name;
 }
 
-static dc_failure *judge_signal(const dc_supervisor *s, const char *place, dc_outcome *outcome)
+static dc_failure *judge_signal(const dc_supervisor *s, const char *place,
+                                dc_trial_outcome *outcome)
 {
     short_text name = name_of_signal(s->code), site = {""};
     const char *cause = s->trace->stack_overflowed ? DC_STACK_OVERFLOW : name.text;
@@ -57,7 +58,7 @@ static dc_failure *judge_signal(const dc_supervisor *s, const char *place, dc_ou
 }
 
 static dc_failure *judge_exit(const dc_supervisor *s, const dc_scenario *scenario,
-                              const char *place, dc_outcome *outcome)
+                              const char *place, dc_trial_outcome *outcome)
 {
     bool at_start = s->trace->phase <= DC_STARTING;
     if (at_start && (scenario->trial_setting || scenario->listing == DC_LISTED_ALONE ||
@@ -72,7 +73,7 @@ static dc_failure *judge_exit(const dc_supervisor *s, const dc_scenario *scenari
 }
 
 static dc_failure *judge_limit(const dc_supervisor *s, const dc_scenario *scenario,
-                               const char *place, dc_outcome *outcome)
+                               const char *place, dc_trial_outcome *outcome)
 {
     bool is_large = dc_scenario_is_large(scenario);
     if (s->ending == DC_SPINS || s->ending == DC_BLOCKS)
@@ -92,7 +93,8 @@ static dc_failure *judge_limit(const dc_supervisor *s, const dc_scenario *scenar
 }
 
 /* Returns whether the run came to its proper end. */
-static bool judge_ending(const dc_supervisor *s, const dc_scenario *scenario, dc_outcome *outcome)
+static bool judge_ending(const dc_supervisor *s, const dc_scenario *scenario,
+                         dc_trial_outcome *outcome)
 {
     outcome->checked[DC_RULE_TOOL_CRASH] = outcome->checked[DC_RULE_TOOL_HANG] = true;
     if (s->ending == DC_EXITED && s->code == 0 && s->trace->phase == DC_EXITING)
@@ -108,7 +110,7 @@ static bool judge_ending(const dc_supervisor *s, const dc_scenario *scenario, dc
     return false;
 }
 
-static void judge_host(const dc_trace *trace, dc_outcome *outcome)
+static void judge_host(const dc_trace *trace, dc_trial_outcome *outcome)
 {
     static const char *const changes[DC_HOST_PARTS] = {
         [DC_HOST_RAND] = "the numbers that rand() gives the application",
@@ -122,7 +124,7 @@ static void judge_host(const dc_trace *trace, dc_outcome *outcome)
                             "the tool changes %s", changes[part]);
 }
 
-static void judge_json(const dc_supervisor *s, dc_outcome *outcome)
+static void judge_json(const dc_supervisor *s, dc_trial_outcome *outcome)
 {
     dc_json_survey survey = dc_output_check_json(s->directory);
     outcome->checked[DC_RULE_TOOL_BAD_OUTPUT] = survey.files > 0;
@@ -135,7 +137,7 @@ static void judge_json(const dc_supervisor *s, dc_outcome *outcome)
 
 /* A leak grows twice as much over the last half as over the quarter before, also in a table that
  * doubles; a cache that fills up does not. */
-static void judge_memory(const dc_trace *trace, dc_outcome *outcome)
+static void judge_memory(const dc_trace *trace, dc_trial_outcome *outcome)
 {
     const uint64_t *marks = trace->memory;
     if (trace->memory_rounds < FEWEST_ROUNDS_FOR_LEAK || !marks[0])
@@ -163,7 +165,7 @@ static uint64_t repeated_ids(const dc_trace *trace, bool *from_a_counter)
 }
 
 /* A tool may reuse ids. It races if it counts them up faultlessly while threads keep apart. */
-static bool judge_ids(dc_supervisor *s, const dc_scenario *scenario, dc_outcome *outcome)
+static bool judge_ids(dc_supervisor *s, const dc_scenario *scenario, dc_trial_outcome *outcome)
 {
     bool from_a_counter;
     uint64_t repeated = repeated_ids(s->trace, &from_a_counter);
@@ -189,7 +191,7 @@ static size_t count_of(const dc_mentions *mentions, const dc_mention *wanted)
 }
 
 /* Only what the tool prints more often than in a run with no kernel speaks of the kernel. */
-static bool judge_devices(dc_supervisor *s, const dc_scenario *scenario, dc_outcome *outcome)
+static bool judge_devices(dc_supervisor *s, const dc_scenario *scenario, dc_trial_outcome *outcome)
 {
     const dc_step *kernel = &scenario->program.steps[0];
     dc_mentions printed, anyway;
@@ -236,7 +238,8 @@ static void explain_load_error(const char *path, const char *error)
            dc_shown(error + (names_tool ? length + 2 : 0)).text);
 }
 
-bool dc_judge(dc_supervisor *supervisor, const dc_scenario *scenario, dc_outcome *out)
+bool dc_judge_scenario(dc_supervisor *supervisor, const dc_scenario *scenario,
+                       dc_trial_outcome *out)
 {
     if (!dc_supervisor_run(supervisor, scenario))
         return false;
@@ -245,7 +248,8 @@ bool dc_judge(dc_supervisor *supervisor, const dc_scenario *scenario, dc_outcome
         explain_load_error(supervisor->subject.path, trace->load_error);
         return false;
     }
-    *out = (dc_outcome){.phase = trace->phase, .exports = trace->exports, .chains = trace->chains};
+    *out = (dc_trial_outcome){
+        .phase = trace->phase, .exports = trace->exports, .chains = trace->chains};
     for (size_t i = 0; i < DC_LANES; i++)
         out->rounds = trace->lanes[i].rounds > out->rounds ? trace->lanes[i].rounds : out->rounds;
     bool finished = judge_ending(supervisor, scenario, out);

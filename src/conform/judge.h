@@ -1,12 +1,13 @@
 /* Plays one scenario and holds the tool to the rules. */
-#ifndef DC_JUDGE_H
-#define DC_JUDGE_H
+#ifndef DC_CONFORM_JUDGE_H
+#define DC_CONFORM_JUDGE_H
 
 #include "src/conform/outcome.h"
 #include "src/conform/supervise.h"
 
 /* Some rules take a second run, as a control. False, after a message, if the harness could not do
  * its part or the tool does not load. */
-bool dc_judge(dc_supervisor *supervisor, const dc_scenario *scenario, dc_outcome *out);
+bool dc_judge_scenario(dc_supervisor *supervisor, const dc_scenario *scenario,
+                       dc_trial_outcome *out);
 
 #endif

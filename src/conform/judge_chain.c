@@ -9,7 +9,7 @@
 /* To lose fewer kernels than one in this many is no sampling that anybody asked for. */
 #define ALL_BUT_ONE_IN 10000
 
-void dc_judge_pairing(const dc_trace *trace, dc_outcome *outcome)
+void dc_judge_pairing(const dc_trace *trace, dc_trial_outcome *outcome)
 {
     static const char *const faults[DC_PAIRINGS] = {
         [DC_END_WITHOUT_BEGIN] = "the child gets %s for a kernel whose begin it did not get",
@@ -19,7 +19,7 @@ void dc_judge_pairing(const dc_trace *trace, dc_outcome *outcome)
     for (dc_call call = 0; call < DC_CALL_COUNT; call++)
         outcome->checked[DC_RULE_CHAIN_UNPAIRED] |=
             dc_trace_forwarded(trace, dc_begin_of(call)) > 0;
-    if (trace->pairing == DC_PAIRED || trace->pairing >= DC_PAIRINGS)
+    if (trace->pairing == DC_CHAIN_PAIRED || trace->pairing >= DC_PAIRINGS)
         return;
     const char *fault = faults[trace->pairing];
     dc_outcome_fail(outcome, DC_RULE_CHAIN_UNPAIRED, fault, fault,
@@ -32,7 +32,7 @@ static bool is_kernel_or_end(dc_callback callback)
 }
 
 static void judge_other_callbacks(const dc_scenario *scenario, const dc_trace *trace,
-                                  dc_outcome *outcome)
+                                  dc_trial_outcome *outcome)
 {
     char list[sizeof outcome->failures->message - 64] = "", *end = list;
     dc_callback_set dropped = 0;
@@ -53,7 +53,8 @@ static void judge_other_callbacks(const dc_scenario *scenario, const dc_trace *t
 
 /* A chain may sample or filter kernels. But all of these have one label, so it has no reason to
  * treat one kind unlike another. */
-static void judge_kernels(const dc_scenario *scenario, const dc_trace *trace, dc_outcome *outcome)
+static void judge_kernels(const dc_scenario *scenario, const dc_trace *trace,
+                          dc_trial_outcome *outcome)
 {
     uint64_t all_sent = 0, all_got = 0, most_got = 0, sent_for_most = 0;
     dc_callback starved = DC_CALLBACK_COUNT;
@@ -81,7 +82,8 @@ static void judge_kernels(const dc_scenario *scenario, const dc_trace *trace, dc
                         all_sent - all_got, all_sent);
 }
 
-void dc_judge_forwarding(const dc_scenario *scenario, const dc_trace *trace, dc_outcome *outcome)
+void dc_judge_forwarding(const dc_scenario *scenario, const dc_trace *trace,
+                         dc_trial_outcome *outcome)
 {
     outcome->checked[DC_RULE_CHAIN_DROPS_EVENT] = true;
     judge_other_callbacks(scenario, trace, outcome);

@@ -4,9 +4,10 @@
 
 #include "src/conform/outcome.h"
 
-void dc_judge_pairing(const dc_trace *trace, dc_outcome *outcome);
+void dc_judge_pairing(const dc_trace *trace, dc_trial_outcome *outcome);
 
 /* For a run that came to its end. */
-void dc_judge_forwarding(const dc_scenario *scenario, const dc_trace *trace, dc_outcome *outcome);
+void dc_judge_forwarding(const dc_scenario *scenario, const dc_trace *trace,
+                         dc_trial_outcome *outcome);
 
 #endif

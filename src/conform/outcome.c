@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdarg.h>
 
-dc_failure *dc_outcome_fail(dc_outcome *outcome, dc_rule rule, const char *cause,
+dc_failure *dc_outcome_fail(dc_trial_outcome *outcome, dc_rule rule, const char *cause,
                             const char *format, ...)
 {
     assert(outcome->count < DC_COUNT(outcome->failures));
@@ -17,7 +17,7 @@ dc_failure *dc_outcome_fail(dc_outcome *outcome, dc_rule rule, const char *cause
     return failure;
 }
 
-const dc_failure *dc_outcome_find(const dc_outcome *outcome, const dc_failure *wanted)
+const dc_failure *dc_outcome_find(const dc_trial_outcome *outcome, const dc_failure *wanted)
 {
     for (const dc_failure *f = outcome->failures; f < outcome->failures + outcome->count; f++)
         if (f->rule == wanted->rule && f->extent == wanted->extent &&

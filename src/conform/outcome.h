@@ -28,15 +28,15 @@ typedef struct {
     dc_callback_set exports;
     bool chains;
     uint32_t rounds; /* the most that a thread began */
-} dc_outcome;
+} dc_trial_outcome;
 
 /* Adds an error, and returns it for further fields. */
 DC_PRINTF(4)
-dc_failure *dc_outcome_fail(dc_outcome *outcome, dc_rule rule, const char *cause,
+dc_failure *dc_outcome_fail(dc_trial_outcome *outcome, dc_rule rule, const char *cause,
                             const char *format, ...);
 
 /* The failure that is `wanted` in all but its site, or NULL. */
-const dc_failure *dc_outcome_find(const dc_outcome *outcome, const dc_failure *wanted);
+const dc_failure *dc_outcome_find(const dc_trial_outcome *outcome, const dc_failure *wanted);
 
 /* Whether it is of a kind that a race can cause. */
 bool dc_failure_is_racy(const dc_failure *failure);

@@ -37,9 +37,9 @@ dc_pair *dc_player_pair(void)
     return current_pair;
 }
 
-void dc_player_note_pairing(dc_pairing pairing, dc_call call)
+void dc_player_note_pairing(dc_chain_pairing pairing, dc_call call)
 {
-    if (kokkos.trace->pairing != DC_PAIRED)
+    if (kokkos.trace->pairing != DC_CHAIN_PAIRED)
         return;
     kokkos.trace->pairing = pairing;
     kokkos.trace->pairing_call = call;

@@ -34,6 +34,6 @@ typedef struct {
 dc_pair *dc_player_pair(void);
 
 /* Keeps the first fault. */
-void dc_player_note_pairing(dc_pairing pairing, dc_call call);
+void dc_player_note_pairing(dc_chain_pairing pairing, dc_call call);
 
 #endif

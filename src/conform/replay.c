@@ -4,10 +4,9 @@
 #include <strings.h>
 
 #include "ref/setting.h"
+#include "src/text/escape.h"
 #include "src/verdict/json.h"
-
-static const char *const id_kinds[] = {"kernel", "instance-fence", "global-fence",
-                                       "deep-copy-fence"};
+#include "src/wording/finding.h"
 
 static void set_integer(json_t *object, const char *key, uint64_t value)
 {
@@ -30,7 +29,7 @@ static json_t *write_step(const dc_step *step, size_t index)
     set_integer(call, "thread", step->thread);
     set_text(call, "label", step->label);
     if (step->kind == DC_STEP_BEGIN) {
-        set_text(call, "kind", id_kinds[step->id_kind]);
+        set_text(call, "kind", dc_kind_names[step->id_kind]);
         set_text(call, "type", dc_devid_type_name(step->truth.type));
         set_integer(call, "device", step->truth.device);
         set_integer(call, "instance", step->truth.instance);
@@ -211,8 +210,8 @@ static void read_opener(reader *r, dc_step step)
     if (!(step.label = read_text(r, "label", NULL)))
         refuse(r, "\"label\" is missing");
     if (step.kind == DC_STEP_BEGIN) {
-        step.id_kind =
-            read_choice(r, "kind", id_kinds, DC_COUNT(id_kinds), step.call == DC_CALL_FENCE);
+        step.id_kind = read_choice(r, "kind", dc_kind_names, DC_COUNT(dc_kind_names),
+                                   step.call == DC_CALL_FENCE);
         step.truth.type = read_type(r, "type", usual.type);
         step.truth.device = read_number(r, "device", DC_DEVICE_MAX,
                                         step.truth.type == usual.type ? usual.device : 0);
@@ -297,10 +296,9 @@ static void read_circumstances(reader *r)
 
 bool dc_replay_read(const char *text, size_t size, dc_replay *out)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     *out = (dc_replay){0};
     reader r = {.replay = out};
-    size_t skipped = size >= 3 && !memcmp(text, byte_order_mark, 3) ? 3 : 0;
+    size_t skipped = dc_utf8_mark_length(text, size);
     json_error_t error;
     r.object = out->document =
         json_loadb(text + skipped, size - skipped, JSON_REJECT_DUPLICATES, &error);

@@ -7,7 +7,6 @@
 #include "src/conform/scenario.h"
 
 #define DC_REPLAY_FORMAT 1
-#define DC_REPLAY_MAX_BYTES ((size_t)16 << 20)
 
 /* A new document. The subject's path is no part of it. */
 json_t *dc_replay_write(const dc_scenario *scenario, const dc_subject *subject);

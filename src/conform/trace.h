@@ -36,13 +36,13 @@ typedef enum {
 } dc_host_part;
 
 typedef enum {
-    DC_PAIRED,
+    DC_CHAIN_PAIRED,
     DC_END_WITHOUT_BEGIN,
     DC_END_OF_OTHER_KIND,
     DC_END_WITH_OTHER_ID,
     DC_NO_END,
     DC_PAIRINGS
-} dc_pairing;
+} dc_chain_pairing;
 
 #define DC_MEMORY_MARKS 3
 

@@ -13,8 +13,6 @@ static json_t *field(bool stated, uint32_t value)
 
 static void write_json(const dc_explainer *explainer, uint32_t word, dc_devid_reading read)
 {
-    static const char *const kinds[] = {"kernel", "instance-fence", "global-fence",
-                                        "deep-copy-fence"};
     if (!explainer->json)
         return;
     bool listed = read.id.type < explainer->release.series->type_count;
@@ -23,7 +21,7 @@ static void write_json(const dc_explainer *explainer, uint32_t word, dc_devid_re
         "{s:I, s:s?, s:o, s:o, s:o, s:s}", "devid", (json_int_t)word, "type",
         read.states_type ? type : NULL, "type_code", field(read.states_type, read.id.type),
         "device", field(read.states_device, read.id.device), "instance",
-        field(read.states_instance, read.id.instance), "kind", kinds[read.kind]);
+        field(read.states_instance, read.id.instance), "kind", dc_kind_names[read.kind]);
     json_dumpf(line, explainer->json, 0);
     fputc('\n', explainer->json);
     json_decref(line);

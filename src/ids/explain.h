@@ -1,6 +1,6 @@
 /* Ids explained, as text and as lines of JSON. */
-#ifndef DC_EXPLAIN_H
-#define DC_EXPLAIN_H
+#ifndef DC_IDS_EXPLAIN_H
+#define DC_IDS_EXPLAIN_H
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* Turns placements into findings, for predictions and for real jobs alike. Time and memory grow
  * linearly with the ranks. For one thread; every argument is only borrowed for the call. */
-#ifndef DC_JUDGE_H
-#define DC_JUDGE_H
+#ifndef DC_PLACEMENT_JUDGE_H
+#define DC_PLACEMENT_JUDGE_H
 
 #include "src/placement/place.h"
 #include "src/verdict/verdict.h"

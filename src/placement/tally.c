@@ -118,7 +118,7 @@ static void judge_uses(dc_judge *judge, const tally *t, size_t rank_count, bool 
                                                : "it needs --cpus");
 }
 
-void dc_tally(dc_judge *judge, const dc_node *node, const json_t *ranks, bool per_task)
+void dc_tally_ranks(dc_judge *judge, const dc_node *node, const json_t *ranks, bool per_task)
 {
     census c = count_ranks(ranks);
     if (c.running == 0) {

@@ -7,6 +7,6 @@
 
 /* `ranks` is the prediction's JSON list. `per_task` says that the launcher gives each rank GPUs of
  * its own, which may all be numbered from 0. Marks as unchecked what cannot be judged. */
-void dc_tally(dc_judge *judge, const dc_node *node, const json_t *ranks, bool per_task);
+void dc_tally_ranks(dc_judge *judge, const dc_node *node, const json_t *ranks, bool per_task);
 
 #endif

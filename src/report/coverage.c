@@ -80,8 +80,6 @@ void dc_coverage_report(dc_stored_job *job, dc_verdict *verdict)
         if (events && limit)
             dc_phrase_add(&reasons[rule], "%s", limit->key ? limit->key : "for many reasons");
     }
-    for (dc_rule rule = DC_FIRST_TOOL_RULE; rule < DC_RULE_COUNT; rule++)
-        if (verdict->leniency.required[rule])
-            dc_phrase_add(&reasons[rule], "only `devcheck conform` checks a tool");
     list_by_reason(verdict, reasons);
+    dc_verdict_never_checks(verdict, DC_FIRST_TOOL_RULE, DC_RULE_COUNT);
 }

@@ -32,7 +32,7 @@ json_t *dc_ranks_of(const dc_stored_job *job, const dc_numbers *processes);
 /* "shared, far". */
 dc_phrase dc_marks_spelt(unsigned marks);
 
-/* "8 ranks on 4 GPUs, 3 idle". */
+/* "8 ranks, 4 GPUs, 3 idle". */
 dc_phrase dc_node_summary(const dc_stored_job *job, const dc_job_node *node);
 
 #endif

@@ -161,7 +161,7 @@ static damage take_lines(const reader *from, const char *start, const char *end,
 
 static void read_bytes(const reader *from, const char *file, const char *bytes, size_t size)
 {
-    const char *start = dc_skip_mark(bytes), *end = bytes + size;
+    const char *start = bytes + dc_utf8_mark_length(bytes, size), *end = bytes + size;
     start += strspn(start, " \t\r\n");
     if (start == end) {
         dc_job_problem(from->job, file, "empty: the disk was full, or the process was killed");
@@ -193,11 +193,6 @@ void dc_read_bytes(dc_stored_job *job, const char *file, const char *bytes, size
 {
     job->files++;
     read_bytes(&(reader){job, NULL}, file, bytes, size);
-}
-
-const char *dc_skip_mark(const char *bytes)
-{
-    return strncmp(bytes, "\xEF\xBB\xBF", 3) ? bytes : bytes + 3;
 }
 
 static const char *why_unfit(const struct stat *status)

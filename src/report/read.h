@@ -16,7 +16,4 @@ void dc_read_bytes(dc_stored_job *job, const char *file, const char *bytes, size
  * is unreadable, too large or of another kind; it never waits for a pipe. */
 const char *dc_read_file(int directory, const char *name, size_t *size, const char **why);
 
-/* Past a byte-order mark, if there is one. */
-const char *dc_skip_mark(const char *bytes);
-
 #endif

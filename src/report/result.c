@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "src/report/read.h"
+#include "src/text/escape.h"
 #include "src/verdict/json.h"
 
 const dc_result dc_no_result = {NULL, NULL, DC_NONE, DC_NONE, DC_NONE, DC_NONE};
@@ -34,7 +35,7 @@ dc_result dc_result_load(dc_stored_job *job, const char *directory)
     const char *why, *bytes = dc_read_file(AT_FDCWD, path, &size, &why);
     if (bytes && size > 1 << 20)
         why = "oversized: the limit is 1 MiB";
-    json_t *document = why ? NULL : json_loads(dc_skip_mark(bytes), 0, NULL);
+    json_t *document = why ? NULL : json_loads(bytes + dc_utf8_mark_length(bytes, size), 0, NULL);
     dc_result result = dc_no_result;
     if (dc_number_at(document, "format") == 1 && dc_text_at(document, "job")) {
         result.job = dc_job_keep(job, dc_text_at(document, "job"));

@@ -1,6 +1,6 @@
 /* Runs the checked command. For a process with one thread. */
-#ifndef DC_CHILD_H
-#define DC_CHILD_H
+#ifndef DC_RUN_CHILD_H
+#define DC_RUN_CHILD_H
 
 #include <stdbool.h>
 

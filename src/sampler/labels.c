@@ -11,24 +11,24 @@ enum {
 };
 
 /* A bucket only ever grows at its head, so it is read without the lock. */
-static _Atomic(dc_label *) buckets[BUCKETS];
-static dc_label others = {.text = "(other labels)"};
-static dc_label *newest = &others;
+static _Atomic(dc_label_entry *) buckets[BUCKETS];
+static dc_label_entry others = {.text = "(other labels)"};
+static dc_label_entry *newest = &others;
 static unsigned label_count;
 
-static dc_label *look_up(const char *text, uint64_t hash)
+static dc_label_entry *look_up(const char *text, uint64_t hash)
 {
-    dc_label *label = atomic_load(&buckets[hash % BUCKETS]);
+    dc_label_entry *label = atomic_load(&buckets[hash % BUCKETS]);
     while (label && (label->hash != hash || strcmp(label->text, text)))
         label = label->next_in_bucket;
     return label;
 }
 
-static dc_label *add(const char *text, uint64_t hash)
+static dc_label_entry *add(const char *text, uint64_t hash)
 {
     size_t size = strlen(text) + 1;
     bool full = label_count == DC_LABELS_MAX;
-    dc_label *label = full ? NULL : dc_guest_allocate(sizeof *label + size);
+    dc_label_entry *label = full ? NULL : dc_guest_allocate(sizeof *label + size);
     if (!label) {
         DC_SAY_ONCE("the sampler has no %s for the label '%s'; such labels count as one, '%s'",
                     full ? "more room" : "memory", dc_shown(text).text, others.text);
@@ -44,12 +44,12 @@ static dc_label *add(const char *text, uint64_t hash)
     return label;
 }
 
-dc_label *dc_label_find(const char *text)
+dc_label_entry *dc_labels_find(const char *text)
 {
     text = text ? text : "";
     /* Its address says nothing, since Kokkos builds many labels in temporary strings. */
     uint64_t hash = dc_hash_text(DC_HASH_START, text);
-    dc_label *label = look_up(text, hash);
+    dc_label_entry *label = look_up(text, hash);
     if (label)
         return label;
     dc_guest_lock();
@@ -59,21 +59,21 @@ dc_label *dc_label_find(const char *text)
     return label;
 }
 
-void dc_label_add_time(dc_label *label, bool is_first_call, uint64_t nanoseconds)
+void dc_labels_add_time(dc_label_entry *label, bool is_first_call, uint64_t nanoseconds)
 {
     dc_guest_lock();
     dc_tally_add(is_first_call ? &label->first : &label->random, (double)nanoseconds);
     dc_guest_unlock();
 }
 
-dc_label *dc_labels_newest(void)
+dc_label_entry *dc_labels_newest(void)
 {
     return newest;
 }
 
 void dc_labels_clear(void)
 {
-    for (dc_label *label = newest; label; label = label->older) {
+    for (dc_label_entry *label = newest; label; label = label->older) {
         label->calls = 0;
         label->first = label->random = (dc_tally){0};
     }

@@ -10,21 +10,21 @@
 /* Keeps memory flat when a program numbers its labels. */
 #define DC_LABELS_MAX 65536
 
-typedef struct dc_label {
+typedef struct dc_label_entry {
     const char *text;
     _Atomic uint64_t calls;
     dc_tally first, random; /* under dc_guest_lock() */
     uint64_t hash;
-    struct dc_label *next_in_bucket, *older;
-} dc_label;
+    struct dc_label_entry *next_in_bucket, *older;
+} dc_label_entry;
 
 /* Never NULL: past the limit, or without memory, labels share one entry. Entries live for ever. */
-dc_label *dc_label_find(const char *text);
+dc_label_entry *dc_labels_find(const char *text);
 
-void dc_label_add_time(dc_label *label, bool is_first_call, uint64_t nanoseconds);
+void dc_labels_add_time(dc_label_entry *label, bool is_first_call, uint64_t nanoseconds);
 
 /* The head of the list through `older`. Hold dc_guest_lock(). */
-dc_label *dc_labels_newest(void);
+dc_label_entry *dc_labels_newest(void);
 
 /* Sets all calls and timings to zero. Not while other threads launch kernels. */
 void dc_labels_clear(void);

@@ -37,10 +37,10 @@ static ptrdiff_t lane_offset[DC_SAMPLE_KINDS];
 
 /* The empty asm stops compilers from adding the two up once for all uses, which costs an
  * instruction more than leaving the sum to each use's addressing mode. */
-static inline dc_lane *lane_at(ptrdiff_t *offset)
+static inline dc_id_lane *lane_at(ptrdiff_t *offset)
 {
     __asm__ volatile("" : "+r"(*offset));
-    return (dc_lane *)((char *)__builtin_thread_pointer() + *offset);
+    return (dc_id_lane *)((char *)__builtin_thread_pointer() + *offset);
 }
 
 /* Also when the library loads, so that a kernel before start-up is harmless. */
@@ -92,7 +92,7 @@ OUT_OF_LINE static void end_in_full(dc_slot *slot, dc_call kind)
         child_end[kind](slot->child_id);
     trace_sample(child_end[kind], slot->number, "finished with child-end function.");
     if (times_samples)
-        dc_label_add_time(slot->label, slot->is_first_call, ended_ns - slot->began_ns);
+        dc_labels_add_time(slot->label, slot->is_first_call, ended_ns - slot->began_ns);
     dc_thread_close_slot(slot);
 }
 
@@ -112,11 +112,11 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
         *id = go_without_memory();
         return;
     }
-    dc_lane *lanes = dc_thread_lanes(share), *lane = &lanes[dc_schedule_lane(&settings, kind)];
+    dc_id_lane *lanes = dc_thread_lanes(share), *lane = &lanes[dc_schedule_lane(&settings, kind)];
     if (!is_counted)
         *id = lane->next++;
     bool due = *id == lane->stop && dc_schedule_pass_stop(&share->schedule, lane);
-    dc_label *entry = counts_labels ? dc_label_find(label) : NULL;
+    dc_label_entry *entry = counts_labels ? dc_labels_find(label) : NULL;
     bool is_first_call = entry && entry->calls++ < settings.first_calls;
     dc_begin_callback *child = child_begin[kind];
     if (!(due || is_first_call) || !(child || times_samples))
@@ -125,7 +125,7 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
         *id = go_without_memory();
         return;
     }
-    dc_slot *slot = dc_slot_open(&dc_self.free_slots);
+    dc_slot *slot = dc_slots_open(&dc_self.free_slots);
     *id = slot->id;
     if (child && !has_extras) {
         child(label, devid, &slot->child_id);
@@ -148,7 +148,7 @@ static inline void begin_at_stop(const char *label, uint32_t devid, uint64_t *id
     }
     ptrdiff_t offset = lane_offset[kind];
     lane_at(&offset)->stop += period;
-    *id = dc_slot_open(&dc_self.free_slots)->id;
+    *id = dc_slots_open(&dc_self.free_slots)->id;
     child(label, devid, &slot->child_id);
 }
 
@@ -165,7 +165,7 @@ static inline void end(uint64_t id, dc_call kind)
 {
     if (LIKELY(!(id & DC_SLOT_OPEN)))
         return;
-    dc_slot *slot = dc_slot_find(id);
+    dc_slot *slot = dc_slots_find(id);
     if (!slot)
         return;
     dc_end_callback *child = shortcut_end[kind];

@@ -19,7 +19,7 @@ static uint64_t first_id_of_lane(const dc_schedule *schedule, uint64_t lane)
 }
 
 void dc_schedule_start(const dc_sample_settings *settings, uint32_t stream,
-                       dc_lane lanes[DC_SAMPLE_KINDS], dc_schedule *out)
+                       dc_id_lane lanes[DC_SAMPLE_KINDS], dc_schedule *out)
 {
     uint32_t seed = settings->seed;
     *out = (dc_schedule){.period = dc_schedule_period(settings),
@@ -29,7 +29,7 @@ void dc_schedule_start(const dc_sample_settings *settings, uint32_t stream,
                    &out->generator);
     for (unsigned i = 0; i < DC_SAMPLE_KINDS; i++) {
         uint64_t first = first_id_of_lane(out, i);
-        lanes[i] = (dc_lane){first, out->period ? first + out->period - 1 : first};
+        lanes[i] = (dc_id_lane){first, out->period ? first + out->period - 1 : first};
     }
     out->block_end = out->first_id;
 }
@@ -85,7 +85,7 @@ static uint64_t find_next_stop(dc_schedule *schedule)
     return hits ? schedule->block_end - BLOCK + (unsigned)__builtin_ctz(hits) : schedule->block_end;
 }
 
-bool dc_schedule_pass_stop(dc_schedule *schedule, dc_lane *lane)
+bool dc_schedule_pass_stop(dc_schedule *schedule, dc_id_lane *lane)
 {
     if (schedule->period) {
         lane->stop += schedule->period;
@@ -101,7 +101,7 @@ bool dc_schedule_pass_stop(dc_schedule *schedule, dc_lane *lane)
 }
 
 uint64_t dc_schedule_kernel_number(const dc_schedule *schedule,
-                                   const dc_lane lanes[DC_SAMPLE_KINDS])
+                                   const dc_id_lane lanes[DC_SAMPLE_KINDS])
 {
     uint64_t number = schedule->first_id - 1;
     for (unsigned i = 0; i < DC_SAMPLE_KINDS; i++)

@@ -8,7 +8,7 @@
  * kernel has a lane; by chance they all share the first. */
 typedef struct {
     uint64_t next, stop;
-} dc_lane;
+} dc_id_lane;
 
 typedef struct {
     uint32_t period; /* 0 to sample by chance */
@@ -37,15 +37,15 @@ static inline unsigned dc_schedule_lane(const dc_sample_settings *settings, dc_c
 
 /* Stream 0 is that of the seed itself, and numbers its kernels from 1. */
 void dc_schedule_start(const dc_sample_settings *settings, uint32_t stream,
-                       dc_lane lanes[DC_SAMPLE_KINDS], dc_schedule *out);
+                       dc_id_lane lanes[DC_SAMPLE_KINDS], dc_schedule *out);
 
 /* For a lane that has just given out its stop: moves the stop on, and says whether that kernel is
  * a sample. */
-bool dc_schedule_pass_stop(dc_schedule *schedule, dc_lane *lane);
+bool dc_schedule_pass_stop(dc_schedule *schedule, dc_id_lane *lane);
 
 /* How many kernels the lanes have given out, plus a number that sets each stream apart. */
 uint64_t dc_schedule_kernel_number(const dc_schedule *schedule,
-                                   const dc_lane lanes[DC_SAMPLE_KINDS]);
+                                   const dc_id_lane lanes[DC_SAMPLE_KINDS]);
 
 /* A seed that is unrelated to those of neighbouring numbers. */
 uint32_t dc_schedule_mix(uint64_t number);

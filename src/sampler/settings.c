@@ -10,9 +10,9 @@
 #include "src/text/escape.h"
 #include "src/tool/chain.h"
 
-dc_phrase dc_settings_percent(const dc_sample_settings *settings)
+dc_sampler_phrase dc_settings_percent(const dc_sample_settings *settings)
 {
-    dc_phrase phrase;
+    dc_sampler_phrase phrase;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), applications = uselocale(plain);
     snprintf(phrase.text, sizeof phrase.text, "%g", settings->percent);
     uselocale(applications);
@@ -21,10 +21,10 @@ dc_phrase dc_settings_percent(const dc_sample_settings *settings)
     return phrase;
 }
 
-dc_phrase dc_settings_rate(const dc_sample_settings *settings)
+dc_sampler_phrase dc_settings_rate(const dc_sample_settings *settings)
 {
-    dc_phrase phrase;
-    dc_phrase percent = dc_settings_percent(settings);
+    dc_sampler_phrase phrase;
+    dc_sampler_phrase percent = dc_settings_percent(settings);
     if (settings->period)
         snprintf(phrase.text, sizeof phrase.text, "1 kernel in %u of each kind", settings->period);
     else if (settings->first_calls)
@@ -57,22 +57,23 @@ static const char *wanted_from(dc_sample_variable variable)
     }
 }
 
-static dc_phrase used_instead(const dc_sample_settings *settings, dc_sample_variable variable)
+static dc_sampler_phrase used_instead(const dc_sample_settings *settings,
+                                      dc_sample_variable variable)
 {
-    dc_phrase phrase;
+    dc_sampler_phrase phrase;
     switch (variable) {
     case DC_SAMPLE_SEED:
     case DC_SAMPLE_OLD_SEED:
         snprintf(phrase.text, sizeof phrase.text, "using the seed %u", settings->seed);
         return phrase;
     case DC_SAMPLE_GENERATOR:
-        return (dc_phrase){"using glibc"};
+        return (dc_sampler_phrase){"using glibc"};
     case DC_SAMPLE_VERBOSE:
-        return (dc_phrase){"using 0"};
+        return (dc_sampler_phrase){"using 0"};
     case DC_SAMPLE_FENCES:
     case DC_SAMPLE_PER_LABEL:
     case DC_SAMPLE_SUMMARY:
-        return (dc_phrase){"using off"};
+        return (dc_sampler_phrase){"using off"};
     default:
         snprintf(phrase.text, sizeof phrase.text, "sampling %.140s",
                  dc_settings_rate(settings).text);

@@ -12,12 +12,12 @@ void dc_settings_trace(const dc_sample_settings *settings, const char *child);
 
 typedef struct {
     char text[160];
-} dc_phrase;
+} dc_sampler_phrase;
 
 /* As "%g" in the C locale. */
-dc_phrase dc_settings_percent(const dc_sample_settings *settings);
+dc_sampler_phrase dc_settings_percent(const dc_sample_settings *settings);
 
 /* Which kernels are sampled, such as "1.5% of kernels". */
-dc_phrase dc_settings_rate(const dc_sample_settings *settings);
+dc_sampler_phrase dc_settings_rate(const dc_sample_settings *settings);
 
 #endif

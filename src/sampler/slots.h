@@ -25,7 +25,7 @@ struct dc_slot {
     dc_slot_home *home;
     /* The rest serves fences, messages and the summary. */
     uint64_t number, began_ns;
-    struct dc_label *label;
+    struct dc_label_entry *label;
     uint32_t devid;
     bool is_first_call;
 };
@@ -36,7 +36,7 @@ extern __attribute__((visibility("hidden"))) _Atomic(dc_slot *) dc_slot_pages[DC
 dc_slot *dc_slots_collect(dc_slot_home *home);
 
 /* Takes the first slot of a list that has one. */
-static inline dc_slot *dc_slot_open(dc_slot **list)
+static inline dc_slot *dc_slots_open(dc_slot **list)
 {
     dc_slot *slot = *list;
     *list = slot->next;
@@ -46,7 +46,7 @@ static inline dc_slot *dc_slot_open(dc_slot **list)
 }
 
 /* NULL unless `id`, which has DC_SLOT_OPEN set, is that of an open sample. */
-static inline dc_slot *dc_slot_find(uint64_t id)
+static inline dc_slot *dc_slots_find(uint64_t id)
 {
     dc_slot *page = atomic_load_explicit(&dc_slot_pages[id / DC_SLOTS_PER_PAGE % DC_SLOT_PAGES],
                                          memory_order_acquire);
@@ -55,7 +55,7 @@ static inline dc_slot *dc_slot_find(uint64_t id)
 
 /* A slot must go back to the thread that it came from, or one that only begins kernels would
  * allocate for ever. */
-static inline void dc_slot_send_home(dc_slot *slot)
+static inline void dc_slots_send_home(dc_slot *slot)
 {
     dc_slot_home *home = slot->home;
     dc_slot *head = atomic_load(home);

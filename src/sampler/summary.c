@@ -55,7 +55,7 @@ static int longest_first(const void *left, const void *right)
     return strcmp(a->label, b->label);
 }
 
-static void add_row(dc_summary *summary, const dc_label *label)
+static void add_row(dc_summary *summary, const dc_label_entry *label)
 {
     uint64_t calls = label->calls, samples = label->first.count + label->random.count;
     if (!calls)
@@ -71,10 +71,11 @@ static bool gather_rows(dc_summary *summary)
 {
     size_t count = 0;
     dc_guest_lock();
-    for (const dc_label *label = dc_labels_newest(); label; label = label->older)
+    for (const dc_label_entry *label = dc_labels_newest(); label; label = label->older)
         count++;
     summary->rows = dc_guest_allocate(count * sizeof *summary->rows);
-    for (const dc_label *label = dc_labels_newest(); label && summary->rows; label = label->older)
+    for (const dc_label_entry *label = dc_labels_newest(); label && summary->rows;
+         label = label->older)
         add_row(summary, label);
     dc_guest_unlock();
     if (summary->rows)

@@ -1,6 +1,6 @@
 /* Each label's calls, samples and estimated time, as text on standard error and as a JSON file. */
-#ifndef DC_SUMMARY_H
-#define DC_SUMMARY_H
+#ifndef DC_SAMPLER_SUMMARY_H
+#define DC_SAMPLER_SUMMARY_H
 
 #include <stdio.h>
 

@@ -8,25 +8,25 @@
 #include "ref/setting.h"
 #include "src/text/escape.h"
 
-static dc_phrase duration(double nanoseconds)
+static dc_sampler_phrase duration(double nanoseconds)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     size_t unit = 0;
     for (; nanoseconds >= 1000 && unit + 1 < DC_COUNT(units); unit++)
         nanoseconds /= 1000;
     uint64_t hundredths = (uint64_t)(nanoseconds * 100 + 0.5);
-    dc_phrase phrase;
+    dc_sampler_phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 ".%02" PRIu64 " %s", hundredths / 100,
              hundredths % 100, units[unit]);
     return phrase;
 }
 
-static dc_phrase interval(dc_estimate estimate)
+static dc_sampler_phrase interval(dc_estimate estimate)
 {
-    static const dc_phrase without[] = {[DC_ESTIMATE_NONE] = {"never sampled"},
-                                        [DC_ESTIMATE_TOO_FEW] = {"too few samples"},
-                                        [DC_ESTIMATE_EXACT] = {"exact"}};
-    dc_phrase phrase = without[estimate.kind];
+    static const dc_sampler_phrase without[] = {[DC_ESTIMATE_NONE] = {"never sampled"},
+                                                [DC_ESTIMATE_TOO_FEW] = {"too few samples"},
+                                                [DC_ESTIMATE_EXACT] = {"exact"}};
+    dc_sampler_phrase phrase = without[estimate.kind];
     if (estimate.kind == DC_ESTIMATE_ROUGH || estimate.kind == DC_ESTIMATE_INTERVAL)
         snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s%s", duration(estimate.low).text,
                  duration(estimate.high).text, estimate.kind == DC_ESTIMATE_ROUGH ? " ?" : "");
@@ -43,7 +43,8 @@ void dc_summary_print_text(FILE *stream, const dc_summary *summary)
             "label");
     for (size_t i = 0; i < summary->row_count; i++) {
         const dc_summary_row *row = &summary->rows[i];
-        dc_phrase total = row->samples ? duration(row->estimate.total) : (dc_phrase){"-"};
+        dc_sampler_phrase total =
+            row->samples ? duration(row->estimate.total) : (dc_sampler_phrase){"-"};
         fprintf(stream, "%12" PRIu64 " %9" PRIu64 " %11s  %-24s ", row->calls, row->samples,
                 total.text, interval(row->estimate).text);
         dc_escape_print(stream, DC_FOR_TERMINAL, row->label);

@@ -6,7 +6,7 @@
 
 #include "src/sampler/guest.h"
 
-DC_THREAD_LOCAL dc_thread dc_self;
+DC_THREAD_LOCAL dc_sampler_thread dc_self;
 
 static dc_share *shares; /* in the order of their streams */
 static pthread_key_t exit_key;
@@ -21,7 +21,7 @@ static void leave(void *unused)
     if (share->lanes_lent)
         memcpy(share->lanes, dc_self.lanes, sizeof share->lanes);
     share->free_slots = dc_self.free_slots;
-    dc_self = (dc_thread){0};
+    dc_self = (dc_sampler_thread){0};
     dc_guest_lock();
     share->in_use = false;
     dc_guest_unlock();

@@ -10,7 +10,7 @@ typedef struct dc_share {
     dc_slot_home slots;
     dc_slot *free_slots; /* while no thread has the share */
     dc_schedule schedule;
-    dc_lane lanes[DC_SAMPLE_KINDS]; /* unless they are lent to dc_self */
+    dc_id_lane lanes[DC_SAMPLE_KINDS]; /* unless they are lent to dc_self */
     bool lanes_lent, in_use, started;
     uint32_t stream;
     struct dc_share *next;
@@ -19,13 +19,13 @@ typedef struct dc_share {
 /* Static thread-local storage is the only kind that costs no call. A library that is loaded late
  * draws it from a reserve of a few hundred bytes, so everything else lives behind `share`. */
 typedef struct {
-    dc_lane lanes[DC_SAMPLE_KINDS]; /* stopped at 0, unless a share has lent its own */
+    dc_id_lane lanes[DC_SAMPLE_KINDS]; /* stopped at 0, unless a share has lent its own */
     dc_slot *free_slots;
     dc_share *share;
-} dc_thread;
+} dc_sampler_thread;
 
 #define DC_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-extern __attribute__((visibility("hidden"))) DC_THREAD_LOCAL dc_thread dc_self;
+extern __attribute__((visibility("hidden"))) DC_THREAD_LOCAL dc_sampler_thread dc_self;
 
 /* Gives the calling thread, which has none, a share. With `lend_lanes`, kernels before a stop need
  * nothing but dc_self. NULL if there is no memory. */
@@ -42,11 +42,11 @@ static inline void dc_thread_close_slot(dc_slot *slot)
         slot->next = dc_self.free_slots;
         dc_self.free_slots = slot;
     } else {
-        dc_slot_send_home(slot);
+        dc_slots_send_home(slot);
     }
 }
 
-static inline dc_lane *dc_thread_lanes(dc_share *share)
+static inline dc_id_lane *dc_thread_lanes(dc_share *share)
 {
     return share->lanes_lent ? dc_self.lanes : share->lanes;
 }

@@ -9,9 +9,10 @@
 
 static size_t drop_mark(char *text, size_t size)
 {
-    if (!strncmp(text, "\xef\xbb\xbf", 3)) {
-        memmove(text, text + 3, size - 3);
-        return size - 3;
+    size_t mark = dc_utf8_mark_length(text, size);
+    if (mark) {
+        memmove(text, text + mark, size - mark);
+        return size - mark;
     }
     bool big_endian = !strncmp(text, "\xfe\xff", 2);
     if (!big_endian && strncmp(text, "\xff\xfe", 2))
@@ -37,7 +38,7 @@ static size_t unify_line_ends(char *text, size_t size)
     return length;
 }
 
-char *dc_file_load(const char *path, size_t *size)
+char *dc_file_read(const char *path, size_t *size)
 {
     FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
     char *text = file ? malloc(DC_FILE_MAX + 2) : NULL;
@@ -46,14 +47,23 @@ char *dc_file_load(const char *path, size_t *size)
     if (failed)
         dc_say("cannot read '%s': %s", dc_shown(path).text, strerror(errno));
     else if (length > DC_FILE_MAX)
-        dc_say("'%s' is larger than the limit of %d MiB", dc_shown(path).text, DC_FILE_MAX >> 20);
+        dc_say("'%s' is larger than %d MiB, the limit", dc_shown(path).text, DC_FILE_MAX >> 20);
     if (file && file != stdin)
         fclose(file);
     if (failed || length > DC_FILE_MAX) {
         free(text);
         return NULL;
     }
-    text[length] = '\0';
+    text[ *size = length] = '\0';
+    return text;
+}
+
+char *dc_file_load(const char *path, size_t *size)
+{
+    size_t length;
+    char *text = dc_file_read(path, &length);
+    if (!text)
+        return NULL;
     length = drop_mark(text, length);
     /* `env -0` has no line ends; a carriage return there belongs to a value. */
     *size = memchr(text, '\0', length) ? length : unify_line_ends(text, length);

@@ -6,9 +6,12 @@
 
 #define DC_FILE_MAX (16 << 20)
 
-/* The whole file ("-" is standard input) as a new string of *size bytes, which may include NULs,
- * with no byte-order mark and with "\n" for every line end. UTF-16 becomes ASCII, with '?' for the
- * rest. NULL, after a message, if it cannot be read or is larger than DC_FILE_MAX. */
+/* The whole file ("-" is standard input) as a new string of *size bytes, which may include NULs.
+ * NULL, after a message, if it cannot be read or is larger than DC_FILE_MAX. */
+char *dc_file_read(const char *path, size_t *size);
+
+/* The same with no byte-order mark and with "\n" for every line end. UTF-16 becomes ASCII, with '?'
+ * for the rest. */
 char *dc_file_load(const char *path, size_t *size);
 
 #endif

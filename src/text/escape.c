@@ -32,6 +32,11 @@ size_t dc_utf8_length(const char *text)
     return decode_utf8(text, &code);
 }
 
+size_t dc_utf8_mark_length(const char *bytes, size_t size)
+{
+    return size >= 3 && !memcmp(bytes, "\xEF\xBB\xBF", 3) ? 3 : 0;
+}
+
 /* With the line separators and the marks that reorder what follows them. */
 static bool is_control(uint32_t code)
 {

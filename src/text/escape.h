@@ -29,4 +29,7 @@ dc_shown_text dc_shown(const char *text);
 /* The length of the well-formed UTF-8 character at `text`, or 0. */
 size_t dc_utf8_length(const char *text);
 
+/* The length of the byte-order mark that `size` bytes start with, or 0. */
+size_t dc_utf8_mark_length(const char *bytes, size_t size);
+
 #endif

@@ -44,6 +44,16 @@ void dc_verdict_unchecked(dc_verdict *verdict, dc_rule rule, const char *reason)
         json_pack("{s:s, s:o}", "rule", dc_rules[rule].id, "reason", dc_json_text(reason)));
 }
 
+void dc_verdict_never_checks(dc_verdict *verdict, dc_rule first, dc_rule end)
+{
+    for (dc_rule rule = first; rule < end; rule++)
+        if (verdict->leniency.required[rule])
+            dc_verdict_unchecked(verdict, rule,
+                                 rule < DC_FIRST_TOOL_RULE
+                                     ? "it needs a job under `devcheck run`"
+                                     : "only `devcheck conform` checks a tool");
+}
+
 dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean)
 {
     for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)

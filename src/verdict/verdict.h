@@ -42,6 +42,10 @@ void dc_finding_explain(json_t *finding, json_t *line);
 /* The first reason given for a rule stands. */
 void dc_verdict_unchecked(dc_verdict *verdict, dc_rule rule, const char *reason);
 
+/* For the rules from `first` to before `end`, which this command never checks: any that is required
+ * is unchecked. */
+void dc_verdict_never_checks(dc_verdict *verdict, dc_rule first, dc_rule end);
+
 /* Sets "verdict". With `may_be_clean` false, as when nothing or only a part was seen, the lack of
  * an error is not a pass. */
 dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean);

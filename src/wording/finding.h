@@ -7,7 +7,8 @@
 
 extern const char *const dc_severity_names[DC_ERROR + 1];
 
-/* As stored runs spell them. DC_PAIRED has NULL. */
+/* As JSON and stored files spell them. DC_PAIRED has NULL. */
+extern const char *const dc_kind_names[DC_KIND_DEEP_COPY_FENCE + 1];
 extern const char *const dc_call_names[DC_CALL_COUNT];
 extern const char *const dc_pairing_names[DC_NEVER_ENDED + 1];
 

@@ -10,7 +10,7 @@ dc_binary(
         "-pthread",
         "-rdynamic",  # the stand-in looks up the kernel's twin
     ],
-    visibility = ["//:users_of_src"],
+    visibility = ["//:beyond_src"],
     deps = [
         "//src/witness",
         "//src/witness:cuda_driver",

@@ -1,4 +1,4 @@
-#include "src/conform/findings.h"
+#include "src/conform/causes.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -80,7 +80,7 @@ static const char *remedy_for(const dc_failure *failure)
                  "a child, or say which variable to set.";
 }
 
-void dc_findings_add(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict)
+void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict)
 {
     size_t numbers[DC_RULE_COUNT] = {0};
     bool saves = !job->replay_path;
@@ -119,7 +119,8 @@ static const char *reason_for(const dc_campaign *campaign, dc_rule rule)
     return "The tool fails or is too slow in the scenarios for this.";
 }
 
-void dc_findings_add_unchecked(const dc_campaign *campaign, const char *reason, dc_verdict *verdict)
+void dc_causes_report_unchecked(const dc_campaign *campaign, const char *reason,
+                                dc_verdict *verdict)
 {
     for (dc_rule rule = DC_FIRST_TOOL_RULE; rule < DC_RULE_COUNT; rule++)
         if (!campaign->checked[rule])
