@@ -32,7 +32,7 @@ static const char *rank_entry(const selection *s)
     uint32_t order = UINT32_MAX;
     for (size_t i = 0; i < DC_LAUNCHER_COUNT; i++) {
         const dc_launcher *l = &dc_launchers[i];
-        const char *found = dc_process_find(s->process, l->local_rank);
+        const char *found = dc_process_find(s->process, dc_launchers[i].local_rank);
         if (found && dc_assign_reads(s->release, l) && l->kokkos_order < order) {
             entry = found;
             order = l->kokkos_order;

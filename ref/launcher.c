@@ -56,7 +56,7 @@ dc_ranks dc_launcher_ranks(const dc_process *process)
     dc_ranks ranks = {NULL, DC_NONE, DC_NONE, DC_NONE, DC_NONE, NULL, NULL};
     for (size_t i = 0; i < DC_LAUNCHER_COUNT; i++) {
         const dc_launcher *l = &dc_launchers[i];
-        int32_t local_rank = number_in(process, l->local_rank);
+        int32_t local_rank = number_in(process, dc_launchers[i].local_rank);
         if (local_rank == DC_NONE) {
             if (!ranks.launcher && number_in(process, l->world_rank) != DC_NONE)
                 ranks.launcher = l;
