@@ -88,7 +88,7 @@ test_refuses_what_kokkos_cannot_do() {
     refuses_edit 'cannot be on that device' '.kokkos = "4.2"'
     refuses_edit 'never makes that call' '.kokkos = "3.4" | .calls[1].device = 3'
     refuses 'line 1 is not JSON' "$planted" --replay "$planted"
-    refuses 'larger than 16 MiB' "$planted" --replay /dev/zero
+    refuses 'larger than the limit of 16 MiB' "$planted" --replay /dev/zero
 }
 
 test_the_cmake_example() {

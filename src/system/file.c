@@ -47,7 +47,7 @@ char *dc_file_read(const char *path, size_t *size)
     if (failed)
         dc_say("cannot read '%s': %s", dc_shown(path).text, strerror(errno));
     else if (length > DC_FILE_MAX)
-        dc_say("'%s' is larger than %d MiB, the limit", dc_shown(path).text, DC_FILE_MAX >> 20);
+        dc_say("'%s' is larger than the limit of %d MiB", dc_shown(path).text, DC_FILE_MAX >> 20);
     if (file && file != stdin)
         fclose(file);
     if (failed || length > DC_FILE_MAX) {
