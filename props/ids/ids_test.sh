@@ -93,4 +93,11 @@ Cuda 0:2 operands
 END
 }
 
+test_hexadecimal_without_its_prefix_is_not_misread_in_silence() {
+    decodes '["Serial",0,15,93921,"kernel"]' 02060001
+    expect_text stderr 'write 0x02060001'
+    decodes '["Cuda",2,0,1,"kernel"]' 33554433
+    expect_no_text stderr hexadecimal
+}
+
 run_tests

@@ -1,6 +1,7 @@
 /* `devcheck decode`, and `devcheck encode`, which is its reverse and takes the same options. */
 #include <ctype.h>
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -68,6 +69,13 @@ static uint32_t read_id(const char *text)
                                      UINT32_MAX);
 }
 
+/* printf's %08x writes ids so, and most of those pass for decimal. */
+static void warn_if_bare_hexadecimal(const char *text)
+{
+    if (text[0] == '0' && strlen(text) == 8 && strspn(text, "0123456789") == 8)
+        dc_say("%s is read as decimal; for hexadecimal, write 0x%s", text, text);
+}
+
 static void annotate_input(const dc_explainer *explainer)
 {
     struct stat input;
@@ -86,8 +94,10 @@ dc_exit dc_command_decode(int argc, char **argv)
         "Explain Kokkos device ids, decimal or hexadecimal. With no ID, copy a log from standard "
         "input and annotate the ids in it.\v"
         "Examples:\n  devcheck decode 0x02060001 33554433\n  ./app | devcheck decode");
-    for (int i = 0; i < chosen.operand_count; i++)
+    for (int i = 0; i < chosen.operand_count; i++) {
         read_id(chosen.operands[i]); /* a bad one is refused before anything is written */
+        warn_if_bare_hexadecimal(chosen.operands[i]);
+    }
     if (!open_outputs(&chosen))
         return DC_EXIT_USAGE;
     for (int i = 0; i < chosen.operand_count; i++)
