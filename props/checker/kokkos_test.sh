@@ -45,4 +45,9 @@ test_it_needs_only_libc_and_exports_only_the_callbacks() {
         '34 kokkosp_'
 }
 
+test_virtual_gpus_that_are_not_preloaded_are_not_ignored_in_silence() {
+    DEVCHECK_VIRTUAL_GPUS=4 KOKKOS_PROFILE_LIBRARY=$checker expect_status 0 "$heat"
+    expect_text stderr 'DEVCHECK_VIRTUAL_GPUS is not in effect'
+}
+
 run_tests

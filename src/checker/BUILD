@@ -56,6 +56,7 @@ dc_library(
         "//src/text",
         "//src/tool:chain",
         "//src/witness",
+        "//src/witness:virtual",
         "//src/wording",
     ],
     alwayslink = True,

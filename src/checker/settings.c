@@ -5,6 +5,7 @@
 #include "ref/setting.h"
 #include "src/text/escape.h"
 #include "src/text/terminal.h"
+#include "src/witness/virtual.h"
 
 static const char *variable(const char *name)
 {
@@ -28,6 +29,10 @@ void dc_checker_read_settings(dc_checker_settings *out)
     if (dc_setting_switch(variable("DEVCHECK_REPAIR"), &out->repair) != DC_OK)
         dc_say("DEVCHECK_REPAIR='%s' is neither on nor off; using off",
                dc_shown(variable("DEVCHECK_REPAIR")).text);
+    if (*variable(DC_VIRTUAL_VARIABLE) && !dc_virtual_library())
+        dc_say(DC_VIRTUAL_VARIABLE
+               " is not in effect: it needs `devcheck run`, or " DC_VIRTUAL_LIBRARY
+               " in LD_PRELOAD");
 
     static const char forbid[] = "DEVCHECK_FORBID_DEFAULT_INSTANCE";
     copy("DEVCHECK_FORBID_REGION", out->forbidden_region, sizeof out->forbidden_region);
