@@ -154,4 +154,9 @@ test_a_required_rule_that_no_prediction_checks_is_no_pass() {
     expect_assign 0 0,1 '' --gpus 2 --ranks 2 --require gpu-shared,setting-misread
 }
 
+test_a_reason_is_given_once() {
+    CUDA_VISIBLE_DEVICES=GPU-abcd1234,GPU-1234abcd expect_status 0 "$devcheck" assign --gpus 4
+    expect_equal "$(grep -c 'cannot be looked up' stdout)" 1
+}
+
 run_tests

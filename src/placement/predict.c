@@ -74,7 +74,10 @@ static json_t *reasons_of(const dc_placement *placement)
     bool source_named = false, conflict_named = false;
     for (size_t i = 0; i < placement->reasons.count; i++) {
         const dc_reason *reason = &placement->reasons.list[i];
-        json_array_append_new(because, dc_reason_text(placement->release, reason));
+        json_t *text = dc_reason_text(placement->release, reason);
+        if (!json_equal(text, json_array_get(because, json_array_size(because) - 1)))
+            json_array_append(because, text);
+        json_decref(text);
         source_named |= reason->setting == ranks->source;
         conflict_named |= reason->setting == ranks->conflict;
     }
