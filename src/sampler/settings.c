@@ -113,6 +113,7 @@ void dc_settings_trace(const dc_sample_settings *settings, const char *child)
 {
     if (child) {
         dc_guest_trace("Next library to call: %s", dc_shown(child).text);
+        dc_guest_trace("Loading child library of sampler..");
         dc_guest_trace("Function Status:");
         trace_callback("begin-parallel-for:", dc_next.begin_parallel_for);
         trace_callback("begin-parallel-scan:", dc_next.begin_parallel_scan);
