@@ -111,6 +111,8 @@ test_bad_directories() {
     expect_status 2 "$devcheck" report "$fixture" --html /dev/full
     mkdir job
     report 3
+    expect_status 2 "$devcheck" report .
+    expect_text stderr "'.' is no run directory"
 }
 
 test_a_far_gpu() {

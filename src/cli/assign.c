@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "src/cli/node_options.h"
@@ -37,6 +38,11 @@ static void read_environment(const char *path, options *chosen)
         exit(DC_EXIT_USAGE);
 }
 
+static _Noreturn void refuse_stray(const char *word)
+{
+    dc_refuse("'%s' is no option; the program's own flags go after --", dc_shown(word).text);
+}
+
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     options *chosen = state->input;
@@ -61,7 +67,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
     } else if (key == ENV_FILE || (key == ARGP_KEY_ARG && job->environment_count > 0)) {
         read_environment(value, chosen); /* --env-file rank*.env */
     } else if (key == ARGP_KEY_ARG) {
-        dc_refuse("'%s' is no option; the program's own flags go after --", dc_shown(value).text);
+        refuse_stray(value);
     } else {
         return ARGP_ERR_UNKNOWN;
     }
@@ -112,6 +118,9 @@ dc_exit dc_command_assign(int argc, char **argv)
     dc_job *job = &chosen.job;
     job->chooser.policy = DC_POLICY_KOKKOS;
     job->first_pid = (uint32_t)getpid();
+    for (int i = 1; i < argc && strcmp(argv[i], "--"); i++)
+        if (!strncmp(argv[i], "--kokkos-", strlen("--kokkos-")))
+            refuse_stray(argv[i]);
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &chosen);
     check_ranks(&chosen);
 
@@ -130,9 +139,9 @@ dc_exit dc_command_assign(int argc, char **argv)
 
     dc_verdict verdict = dc_verdict_new(&chosen.leniency);
     dc_exit status = dc_predict(job, &verdict);
+    bool saved = dc_json_save(verdict.document, chosen.json_path);
     dc_prediction_print(&verdict, dc_text_stream(chosen.json_path));
     dc_verdict_print(&verdict, dc_text_stream(chosen.json_path));
-    bool saved = dc_json_save(verdict.document, chosen.json_path);
     dc_verdict_free(&verdict);
     return saved ? status : DC_EXIT_USAGE;
 }

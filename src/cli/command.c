@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "ref/setting.h"
 #include "src/text/escape.h"
@@ -65,6 +66,28 @@ dc_rule dc_read_rule(const char *text)
     dc_refuse("there is no rule '%s'; `devcheck rules` lists them", dc_shown(text).text);
 }
 
+static bool holds_code(const char *path)
+{
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    char start[4];
+    bool has_start = fread(start, sizeof start, 1, file) == 1;
+    fclose(file);
+    return has_start && (!memcmp(start, "\177ELF", 4) || !memcmp(start, "#!", 2));
+}
+
+const char *dc_read_output_path(const char *option, const char *text)
+{
+    if (!text[0] || (text[0] == '-' && text[1]))
+        dc_refuse("%s needs a path to write to, not '%s'", option, dc_shown(text).text);
+    if (holds_code(text))
+        dc_refuse("%s needs a path to write to, and would overwrite the program '%s'", option,
+                  dc_shown(text).text);
+    return text;
+}
+
 void dc_refuse_negative_operands(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++)
@@ -81,7 +104,7 @@ static error_t parse_json(int key, char *value, struct argp_state *state)
 {
     if (key != JSON)
         return ARGP_ERR_UNKNOWN;
-    *(const char **)state->input = value;
+    *(const char **)state->input = dc_read_output_path("--json", value);
     return 0;
 }
 

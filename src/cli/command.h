@@ -27,10 +27,15 @@ int64_t dc_read_integer(const char *what, const char *text, int64_t min, int64_t
 size_t dc_read_choice(const char *what, const char *text, const char *const *choices, size_t count);
 dc_rule dc_read_rule(const char *text);
 
+/* The file or directory that an option writes to. If that was left out, the next word has taken its
+ * place, so this refuses an option, a program, a library and a script. */
+const char *dc_read_output_path(const char *option, const char *text);
+
 /* Before argp_parse(), which would take a negative operand for an option. */
 void dc_refuse_negative_operands(int argc, char **argv);
 
-/* Where the text for a person goes: standard output, unless the JSON has taken it. */
+/* Where the text for a person goes: standard output, unless the JSON has taken it. Save files
+ * before printing it, or a reader that leaves early, as `head` does, would lose them. */
 FILE *dc_text_stream(const char *json_path);
 
 #endif

@@ -55,9 +55,9 @@ static error_t parse(int key, char *value, struct argp_state *state)
     else if (key == REPLAY)
         job->replay_path = value;
     else if (key == OUT)
-        job->out_directory = value;
+        job->out_directory = dc_read_output_path("--out", value);
     else if (key == JUNIT)
-        chosen->junit_path = value;
+        chosen->junit_path = dc_read_output_path("--junit", value);
     else if (key == ARGP_KEY_ARG && !job->tool)
         job->tool = value;
     else if (key == ARGP_KEY_ARG)
@@ -125,8 +125,6 @@ dc_exit dc_command_conform(int argc, char **argv)
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
     if (!job->tool)
         dc_refuse("conform needs a tool library, as in `devcheck conform ./libtool.so`");
-    if (!job->out_directory[0])
-        dc_refuse("--out needs the name of a directory");
     if (job->replay_path && (job->release.series || job->seconds))
         dc_refuse("a replay file fixes the scenario, so --kokkos and --seconds do not go with it");
     job->older_releases_too = !job->release.series;
@@ -136,12 +134,12 @@ dc_exit dc_command_conform(int argc, char **argv)
     dc_verdict verdict = dc_verdict_new(&chosen.leniency);
     dc_exit status = dc_conform(job, &verdict);
     if (status != DC_EXIT_USAGE) {
-        print_report(&verdict, dc_text_stream(chosen.json_path) == stderr
-                                   ? stderr
-                                   : dc_text_stream(chosen.junit_path));
         bool saved = dc_json_save(verdict.document, chosen.json_path);
         if (!dc_junit_save(&verdict, chosen.junit_path) || !saved)
             status = DC_EXIT_USAGE;
+        print_report(&verdict, dc_text_stream(chosen.json_path) == stderr
+                                   ? stderr
+                                   : dc_text_stream(chosen.junit_path));
     }
     dc_verdict_free(&verdict);
     return status;

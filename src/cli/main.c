@@ -80,6 +80,8 @@ static dc_exit dispatch(int argc, char **argv)
     }
     const command *chosen = find_command(argv[1]);
     argv[1] = chosen->title;
+    if (argc > 2 && !strcmp(argv[2], "-h"))
+        argv[2] = "--help"; /* argp's own short form is -? */
     return chosen->run(argc - 1, argv + 1);
 }
 

@@ -13,7 +13,7 @@ static error_t parse_reporting(int key, char *value, struct argp_state *state)
         state->child_inputs[0] = &reporting->files.json;
         state->child_inputs[1] = &reporting->leniency;
     } else if (key == HTML) {
-        reporting->files.html = value;
+        reporting->files.html = dc_read_output_path("--html", value);
     } else {
         return ARGP_ERR_UNKNOWN;
     }
@@ -65,14 +65,15 @@ dc_exit dc_command_report(int argc, char **argv)
     dc_stored_job job = dc_job_new();
     dc_result result = dc_result_load(&job, chosen.directory);
     job.name = result.job;
-    if (!dc_report_can_save(files) || !dc_read_directory(&job, chosen.directory)) {
+    if (!dc_report_can_save(files) || !dc_read_directory(&job, chosen.directory) ||
+        (!result.job && !dc_may_be_run(&job, chosen.directory))) {
         dc_job_free(&job);
         return DC_EXIT_USAGE;
     }
     dc_report report = dc_report_judge(job, &result, &chosen.reporting.leniency);
+    dc_exit status = dc_report_save(&report, files) ? report.status : DC_EXIT_USAGE;
     dc_report_print(&report,
                     dc_text_stream(files->html) == stdout ? dc_text_stream(files->json) : stderr);
-    dc_exit status = dc_report_save(&report, files) ? report.status : DC_EXIT_USAGE;
     dc_report_free(&report);
     return status;
 }

@@ -41,16 +41,26 @@ static void forbid_default_instance(const char *region)
         unsetenv("DEVCHECK_FORBID_REGION");
 }
 
+/* An optional value needs its =, and would otherwise be taken for the command. */
+static void refuse_detached_region(char **rest)
+{
+    if (rest[0] && rest[0][0] != '-' && !strchr(rest[0], '/') && rest[1] && !strcmp(rest[1], "--"))
+        dc_refuse("write --forbid-default-instance=%s, or put -- before the command",
+                  dc_shown(rest[0]).text);
+}
+
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     options *chosen = state->input;
     if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &chosen->reporting;
     } else if (key == OUT) {
-        chosen->out = value;
+        chosen->out = dc_read_output_path("--out", value);
     } else if (key == REPAIR) {
         setenv("DEVCHECK_REPAIR", "1", 1);
     } else if (key == FORBID) {
+        if (!value)
+            refuse_detached_region(state->argv + state->next);
         forbid_default_instance(value);
     } else if (key == VIRTUAL_GPUS) {
         chosen->virtual_gpus = dc_read_integer("--virtual-gpus", value, 1, DC_VIRTUAL_GPUS_MAX);
@@ -107,8 +117,8 @@ static dc_exit give_verdict(const options *chosen, const char *directory, dc_res
     if (!dc_result_save(result, directory))
         dc_job_problem(&job, DC_RESULT_FILE, "the command's status could not be stored");
     dc_report report = dc_report_judge(job, result, &chosen->reporting.leniency);
-    dc_report_print(&report, stderr);
     bool saved = dc_report_save(&report, &chosen->reporting.files);
+    dc_report_print(&report, stderr);
     bool is_dull = saved && report.status == DC_EXIT_CLEAN && !report.verdict.warnings;
     if (!chosen->out && (is_dull || !job.files))
         dc_directory_give_up(directory, DC_RESULT_FILE, true);

@@ -275,3 +275,21 @@ bool dc_read_directory(dc_stored_job *job, const char *directory)
     free(names.items);
     return listed;
 }
+
+bool dc_may_be_run(const dc_stored_job *job, const char *directory)
+{
+    if (job->files > 0 || json_array_size(job->problems) > 0)
+        return true;
+    DIR *listing = opendir(directory);
+    if (!listing)
+        return true;
+    const struct dirent *entry = readdir(listing);
+    while (entry && entry->d_name[0] == '.')
+        entry = readdir(listing);
+    bool is_empty = !entry;
+    closedir(listing);
+    if (!is_empty)
+        dc_say("'%s' is no run directory: it has neither run.json nor a *.jsonl",
+               dc_shown(directory).text);
+    return is_empty;
+}
