@@ -31,6 +31,13 @@ test_the_users_tool_still_runs() {
     expect_equal "$(grep -c 'tool: for diffuse' stdout)" 3
 }
 
+test_a_checker_among_the_users_tools_does_not_run_as_well() {
+    cp -L "$root/packaging/prefix/lib/libdevcheck.so" .
+    KOKKOS_TOOLS_LIBS="$PWD/libdevcheck.so;$tool" expect_status 0 "$devcheck" run --json run.json -- "$heat" 3
+    expect_json run.json .processes 1
+    expect_equal "$(grep -c 'tool: for diffuse' stdout)" 3
+}
+
 test_an_installation_works_after_a_move_and_through_a_link() {
     cp -rL "$root/packaging/prefix" 'my prefix'
     ln -s 'my prefix/bin/devcheck' link

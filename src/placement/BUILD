@@ -47,6 +47,7 @@ dc_library(
         "choose.c",
         "node.c",
         "predict.c",
+        "predict_print.c",
         "starter.c",
         "tally.c",
         "tally.h",

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "src/placement/tally.h"
-#include "src/text/escape.h"
 
 static dc_process process_in(const dc_job *job, const dc_environment *environment, size_t index)
 {
@@ -169,43 +168,4 @@ dc_exit dc_predict(dc_job *job, dc_verdict *verdict)
                                      dc_vendor_names[node->summary.vendor], "gpus",
                                      (int)node->summary.count, "ranks", list));
     return dc_verdict_conclude(verdict, decided);
-}
-
-static void print_cell(FILE *stream, const json_t *rank, const char *key, int width)
-{
-    const json_t *value = json_object_get(rank, key), *tile = json_object_get(rank, "tile");
-    bool stops = !strcmp(dc_text_at(rank, "outcome"), "stops");
-    char text[48];
-    if (!json_is_integer(value))
-        snprintf(text, sizeof text, "%s", stops || !strcmp(key, "local_rank") ? "-" : "?");
-    else
-        snprintf(text, sizeof text, !strcmp(key, "gpu") && json_is_integer(tile) ? "%d.%d" : "%d",
-                 (int)json_integer_value(value), (int)json_integer_value(tile));
-    fprintf(stream, "%*s  ", width, text);
-}
-
-void dc_prediction_print(const dc_verdict *verdict, FILE *stream)
-{
-    const char *kokkos, *policy, *vendor;
-    int gpus;
-    json_t *ranks, *rank, *line;
-    json_unpack(verdict->document, "{s:s, s:s, s:s, s:i, s:o}", "kokkos", &kokkos, "policy",
-                &policy, "vendor", &vendor, "gpus", &gpus, "ranks", &ranks);
-    bool by_kokkos = !strcmp(policy, dc_policy_names[DC_POLICY_KOKKOS]);
-    fprintf(stream, "%s %s on a node with %d %s GPU%s\n\n", by_kokkos ? "Kokkos" : "Policy",
-            by_kokkos ? kokkos : policy, gpus, vendor, gpus == 1 ? "" : "s");
-    fprintf(stream, "%slocal rank  ordinal   GPU  because%s\n", dc_styled(stream, DC_BOLD),
-            dc_styled(stream, DC_PLAIN));
-    size_t i, j;
-    json_array_foreach (ranks, i, rank) {
-        print_cell(stream, rank, "local_rank", 10);
-        print_cell(stream, rank, "ordinal", 7);
-        print_cell(stream, rank, "gpu", 4);
-        json_array_foreach (json_object_get(rank, "because"), j, line) {
-            fprintf(stream, "%*s", j ? 27 : 0, "");
-            dc_escape_print(stream, DC_FOR_TERMINAL, json_string_value(line));
-            fputc('\n', stream);
-        }
-    }
-    fputc('\n', stream);
 }

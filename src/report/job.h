@@ -10,29 +10,8 @@
 #include "ref/launcher.h"
 #include "ref/release.h"
 #include "ref/rules.h"
+#include "src/report/merger.h"
 #include "src/verdict/json.h"
-
-/* A growing array, and ways to lengthen and to walk one. A new item is zeroed. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name can have none */
-#define DC_LIST(type)                                                                              \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        size_t count;                                                                              \
-    }
-#define DC_APPEND(list)                                                                            \
-    ((list).items = dc_list_grow((list).items, (list).count, sizeof *(list).items),                \
-     &(list).items[(list).count++])
-#define DC_EACH(item, list)                                                                        \
-    for (__typeof__(&*(list).items) item = (list).items;                                           \
-         item && item < (list).items + (list).count; (item)++)
-/* NOLINTEND(bugprone-macro-parentheses) */
-#define DC_SORT(list, compare)                                                                     \
-    ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
-#define DC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-void *dc_list_grow(void *items, size_t count, size_t item_size);
-
-typedef DC_LIST(int64_t) dc_numbers;
-typedef DC_LIST(const char *) dc_texts;
 
 typedef struct {
     const char *uuid, *pci, *name;
@@ -95,21 +74,6 @@ typedef struct {
     unsigned marks;
 } dc_job_process;
 
-/* What several processes have in common, and which they are, as indices into job->processes. */
-typedef struct {
-    dc_rule rule;
-    const char *key; /* NULL for all that came past the limit */
-    json_t *record;  /* the caller's to set; freed with the entry */
-    int64_t count;
-    dc_numbers processes;
-} dc_merged;
-
-typedef struct {
-    DC_LIST(dc_merged) entries;
-    json_t *index[DC_RULE_COUNT]; /* from a key to a position */
-    size_t others[DC_RULE_COUNT]; /* one more than the position of the entry with no key */
-} dc_merger;
-
 typedef struct {
     dc_job_gpu gpu;
     unsigned marks;
@@ -151,18 +115,7 @@ const char *dc_job_keep(dc_stored_job *job, const char *text);
 /* Notes that part of the run is lost. `file` may be NULL. */
 DC_PRINTF(3) void dc_job_problem(dc_stored_job *job, const char *file, const char *format, ...);
 
-/* Counts a process under a rule and a key, or under none if that is NULL or past the rule's first
- * 1,000. The entry stays in place until the next call. */
-dc_merged *dc_merge(dc_merger *merger, dc_rule rule, const char *key, int64_t count,
-                    size_t process);
-void dc_merger_free(dc_merger *merger);
-
 /* Its settings, as the reference takes them. */
 dc_process dc_settings_of(const dc_job_process *process);
-
-/* A sum of counts that stops at the largest number. */
-int64_t dc_sum(int64_t a, int64_t b);
-
-bool dc_numbers_have(const dc_numbers *numbers, int64_t number);
 
 #endif

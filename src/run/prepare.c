@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "ref/status.h"
+#include "ref/setting.h"
 #include "src/run/library.h"
 #include "src/run/program.h"
 #include "src/text/escape.h"
@@ -13,6 +13,7 @@
 #include "src/virtual/launch.h"
 #include "src/witness/virtual.h"
 
+#define CHECKER "libdevcheck.so"
 #define NEW_LIST "KOKKOS_TOOLS_LIBS"
 #define OLD_LIST "KOKKOS_PROFILE_LIBRARY"
 
@@ -33,13 +34,21 @@ static const char *after(const char *word, const char *prefix)
     return strncmp(word, prefix, strlen(prefix)) ? NULL : word + strlen(prefix);
 }
 
-/* `list` with `first` in front, once. */
-static char *put_first(const char *first, const char *list)
+/* `list`, which may be NULL, with the checker in front and nowhere else. Another installation's
+ * would report each rank a second time, as a rival for its own GPU. */
+static char *put_first(const char *checker, const char *list)
 {
-    const char *rest = list ? after(list, first) : NULL;
-    if (rest && (!*rest || *rest == ';'))
-        return text_of("%s", list);
-    return list && *list ? text_of("%s;%s", first, list) : text_of("%s", first);
+    char *result = text_of("%s", checker);
+    for (size_t length; list && *list; list += length + (list[length] == ';')) {
+        length = strcspn(list, ";");
+        char *entry = text_of("%.*s", (int)length, list), *shorter = result;
+        if (!dc_setting_is(dc_setting_trim(basename(entry)), CHECKER)) {
+            result = text_of("%s;%s", shorter, entry);
+            free(shorter);
+        }
+        free(entry);
+    }
+    return result;
 }
 
 static void set_and_free(const char *name, char *value)
@@ -98,7 +107,7 @@ static bool load_tool(const char *checker, char **words)
 
 bool dc_prepare_checker(char **words)
 {
-    char *checker = dc_library_find("lib", "src/checker", "libdevcheck.so",
+    char *checker = dc_library_find("lib", "src/checker", CHECKER,
                                     "; move the whole installation, or link to the program");
     bool loaded = checker && load_tool(checker, words);
     free(checker);
