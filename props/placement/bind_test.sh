@@ -30,7 +30,7 @@ test_it_refuses_to_oversubscribe_unless_told() {
 }
 
 test_it_refuses_what_it_cannot_read() {
-    expect_refusal 2 GPU_NOCONSTRAIN=yes GPU_NOCONSTRAIN=yes
+    expect_refusal 2 'GPU_NOCONSTRAIN=yes is no integer' GPU_NOCONSTRAIN=yes
     expect_refusal 2 "$rank=x" $rank=x
     expect_refusal 2 'no local rank' PMI_RANK=0 PMI_SIZE=2
     expect_refusal 1 'leaves no GPU' CUDA_VISIBLE_DEVICES=
@@ -83,6 +83,13 @@ test_assign_foresees_that_a_mask_for_each_rank_is_kept() {
     expect_assign 0 1,0 '' --gpus 2 --policy guard --env-file 0.env 1.env
     sed -i s/DEVICES=0/DEVICES=1/ 1.env
     expect_assign 1 -,- assignment-aborts --gpus 2 --policy guard --env-file 0.env 1.env
+}
+
+test_with_a_count_of_gpus_the_masks_tell_the_vendor() {
+    expect_bound ROCR_VISIBLE_DEVICES=3 $rank=1 ROCR_VISIBLE_DEVICES=2,3 --gpus 4
+    expect_bound ROCR_VISIBLE_DEVICES=3 $rank=1 HIP_VISIBLE_DEVICES=2,3 --gpus 4
+    expect_bound ZE_AFFINITY_MASK=3 $rank=1 ZE_AFFINITY_MASK=2,3 --gpus 4
+    expect_bound CUDA_VISIBLE_DEVICES=1 $rank=1 ROCR_VISIBLE_DEVICES=2,3 --gpus 4 --vendor cuda
 }
 
 run_tests

@@ -129,7 +129,7 @@ dc_exit dc_command_assign(int argc, char **argv)
     if (job->environment_count == 0)
         dc_copy_environment(&chosen.environments[job->environment_count++]);
     job->environments = chosen.environments;
-    job->chooser.node = dc_open_node(&chosen.node, job->chooser.policy, true);
+    job->chooser.node = dc_open_node(&chosen.node, job->environments, job->chooser.policy, true);
     job->chooser.oversubscribe = chosen.node.oversubscribe;
     if (is_this_process && chosen.node.cpus_count == 0 && !chosen.node.blocks)
         chosen.node.cpus[chosen.node.cpus_count++] = dc_cpus_of_thread(0);

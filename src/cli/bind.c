@@ -119,8 +119,8 @@ dc_exit dc_command_bind(int argc, char **argv)
     if (!ranks.source)
         check_is_alone(&process, &ranks);
     chooser->release = dc_release_newest();
-    chooser->node =
-        dc_open_node(&chosen.node, chooser->policy, chooser->policy == DC_POLICY_NEAREST);
+    chooser->node = dc_open_node(&chosen.node, &environment, chooser->policy,
+                                 chooser->policy == DC_POLICY_NEAREST);
     chooser->oversubscribe = chosen.node.oversubscribe;
     chooser->claim = dc_bind_claim;
     /* A rank with no count of its fellows was numbered by hand, and has no launcher above it. */

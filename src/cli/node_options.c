@@ -58,7 +58,8 @@ const struct argp dc_node_options = {
              "The node has N GPUs before masks; the default is to ask this machine", 0},
             {"topology", TOPOLOGY, "XML", 0, "The node as `lstopo FILE.xml` saved it", 0},
             {"vendor", VENDOR, "NAME", 0,
-             "cuda, hip or level-zero; with --gpus the default is cuda", 0},
+             "cuda, hip or level-zero; with --gpus, by default the one whose mask is set, or cuda",
+             0},
             {"cpus", CPUS, "LIST:LIST...", 0,
              "The CPUs of each local rank, or `blocks` for equal runs of cores", 0},
             {"oversubscribe", OVERSUBSCRIBE, NULL, 0,
@@ -76,7 +77,18 @@ static void check_cpus(const dc_node_choice *choice, const dc_node *node)
                       dc_shown(dc_cpus_spell(&all)).text);
 }
 
-const dc_node *dc_open_node(const dc_node_choice *choice, dc_policy policy, bool with_topology)
+/* Taking CUDA on a node whose scheduler set another vendor's mask would ignore that mask. */
+static dc_vendor vendor_of_masks(const dc_environment *environment)
+{
+    const dc_process process = {.environment = (const char *const *)environment->entries};
+    for (size_t i = 0; i < DC_COUNT(dc_vendor_names); i++)
+        if (dc_process_find(&process, dc_masks[i]))
+            return (dc_vendor)i;
+    return dc_process_find(&process, "HIP_VISIBLE_DEVICES") ? DC_VENDOR_HIP : DC_VENDOR_CUDA;
+}
+
+const dc_node *dc_open_node(const dc_node_choice *choice, const dc_environment *environment,
+                            dc_policy policy, bool with_topology)
 {
     static dc_node node;
     if (choice->gpus != DC_NONE && choice->topology)
@@ -86,9 +98,9 @@ const dc_node *dc_open_node(const dc_node_choice *choice, dc_policy policy, bool
             "%s needs to know where the CPUs and GPUs are: give --topology XML instead of --gpus",
             choice->blocks ? "--cpus blocks" : "--policy nearest");
     if (choice->gpus != DC_NONE)
-        node.summary =
-            (dc_node_gpus){choice->vendor == DC_ANY_VENDOR ? DC_VENDOR_CUDA : choice->vendor,
-                           (uint32_t)choice->gpus, NULL};
+        node.summary = (dc_node_gpus){choice->vendor == DC_ANY_VENDOR ? vendor_of_masks(environment)
+                                                                      : choice->vendor,
+                                      (uint32_t)choice->gpus, NULL};
     else if (choice->topology ? !dc_node_from_file(choice->topology, choice->vendor, &node)
                               : !dc_node_from_machine(choice->vendor, with_topology, &node))
         exit(DC_EXIT_USAGE);

@@ -20,7 +20,8 @@ extern const struct argp dc_node_options;
 
 /* The node that the options describe, or else this machine; refuses if there is none. Call it once,
  * and after copying the environment, from which it may remove the masks. */
-const dc_node *dc_open_node(const dc_node_choice *choice, dc_policy policy, bool with_topology);
+const dc_node *dc_open_node(const dc_node_choice *choice, const dc_environment *environment,
+                            dc_policy policy, bool with_topology);
 
 /* Refuses an environment that is too large to copy. */
 void dc_copy_environment(dc_environment *out);

@@ -54,13 +54,22 @@ static int fill(char *out, size_t room, char field, dc_release release, const dc
     return snprintf(out, room, "%s", reason->number == 1 ? "" : "s");
 }
 
+static const char *sentence_for(const dc_reason *reason)
+{
+    static const char sharing[] = "GPU_NOCONSTRAIN=";
+    if (reason->why == DC_WHY_UNREADABLE && reason->setting &&
+        !strncmp(reason->setting, sharing, sizeof sharing - 1))
+        return "$S is no integer; 1 lets ranks share a GPU, and 0 does not";
+    return sentences[reason->why];
+}
+
 json_t *dc_reason_text(dc_release release, const dc_reason *reason)
 {
     if (reason->why == DC_WHY_NO_GPU && !reason->setting)
         return json_string("there is no GPU to choose");
     char text[SETTING_SHOWN + 200];
     size_t length = 0;
-    for (const char *next = sentences[reason->why]; *next; next++) {
+    for (const char *next = sentence_for(reason); *next; next++) {
         if (*next == '$')
             length += (size_t)fill(text + length, sizeof text - length, *++next, release, reason);
         else
