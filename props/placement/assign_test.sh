@@ -159,4 +159,9 @@ test_a_reason_is_given_once() {
     expect_equal "$(grep -c 'cannot be looked up' stdout)" 1
 }
 
+test_findings_with_the_same_details_share_them() {
+    CUDA_VISIBLE_DEVICES=0,1 expect_status 1 "$devcheck" assign --gpus 4 --ranks 4
+    expect_equal "$(grep -c '^error.gpu-shared' stdout) $(grep -c 'GPUs are idle' stdout)" '2 1'
+}
+
 run_tests

@@ -39,6 +39,7 @@ END
 
 test_verbose_lines_and_fences_surround_a_sample() {
     play $skip=2 $fences=true $verbose=2 -- reduce 4
+    expect_text stdout 'KokkosP: Loading child library of sampler..'
     expect_text stdout 'KokkosP: begin-parallel-scan:     no'
     expect_text stdout 'KokkosP: Sampling rate set to: 2'
     diff - <(sed '1,/^interface/d; /^finalize/,$d' stdout) <<'END'

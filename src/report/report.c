@@ -109,9 +109,9 @@ static json_t *summarise(const dc_stored_job *job, const census *all)
                   dc_counted(all->totals.launches, "launch").text);
     add_names(&what, " by ", all->witnesses);
     if (all->totals.launches)
-        dc_phrase_add(&what, " (in %s; %s outside any)",
-                      dc_counted(all->totals.witnessed, "kernel").text,
-                      dc_grouped(all->totals.outside).text);
+        dc_phrase_add(&what, " (%s outside any kernel; work seen in %s)",
+                      dc_grouped(all->totals.outside).text,
+                      dc_counted(all->totals.witnessed, "kernel").text);
     return json_pack("[o, o]", dc_json_text(who.text), dc_json_text(what.text));
 }
 

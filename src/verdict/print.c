@@ -31,9 +31,13 @@ static void print_finding(FILE *stream, const json_t *finding)
     if (count > 1)
         fprintf(stream, ", %" JSON_INTEGER_FORMAT " times", count);
     fputc('\n', stream);
+}
+
+static void print_details(FILE *stream, const json_t *details)
+{
     size_t i;
     const json_t *line;
-    json_array_foreach (json_object_get(finding, "details"), i, line)
+    json_array_foreach (details, i, line)
         print_line(stream, "  ", json_string_value(line));
 }
 
@@ -41,15 +45,22 @@ static void print_findings_of(FILE *stream, const json_t *findings, const char *
 {
     size_t i, count = 0;
     const json_t *finding;
-    const char *remedy = NULL; /* held back, so that neighbours share one */
+    /* These two are held back, so that neighbours with the same share them. */
+    const json_t *details = NULL;
+    const char *remedy = NULL;
     json_array_foreach (findings, i, finding) {
         if (strcmp(text_or_empty(finding, "rule"), rule) || ++count > SHOWN_PER_RULE)
             continue;
-        if (remedy && strcmp(remedy, text_or_empty(finding, "remedy")))
+        bool new_remedy = remedy && strcmp(remedy, text_or_empty(finding, "remedy"));
+        if (new_remedy || !json_equal(details, json_object_get(finding, "details")))
+            print_details(stream, details);
+        if (new_remedy)
             print_line(stream, "  ", remedy);
+        details = json_object_get(finding, "details");
         remedy = text_or_empty(finding, "remedy");
         print_finding(stream, finding);
     }
+    print_details(stream, details);
     if (count > SHOWN_PER_RULE)
         fprintf(stream, "  ... and %zu more of %s; --json lists all\n", count - SHOWN_PER_RULE,
                 rule);
