@@ -9,6 +9,7 @@ test_every_command_has_help_with_an_example() {
     for command in $("$devcheck" --help | sed -n 's/^  \([a-z]*\)   *[A-Z].*/\1/p'); do
         expect_status 0 "$devcheck" "$command" --help
         expect_text stdout Example
+        ! grep -q '^  *$' stdout || fail 'argp has wrapped a text that just fills its line'
         expect_status 0 "$devcheck" "$command" -h
         expect_status 2 "$devcheck" "$command" --no-such-option
         expect_text stderr no-such-option
@@ -62,6 +63,20 @@ test_a_misplaced_word_is_shown_its_place() {
     expect_text stderr 'write --forbid-default-instance=solve'
     expect_status 2 "$devcheck" assign --gpus 4 --kokkos-device-id=1
     expect_text stderr 'go after --'
+}
+
+test_a_command_that_only_a_shell_would_find_gets_advice() {
+    local command
+    ln -s /bin/true app
+    for command in run 'bind --gpus 1'; do
+        read -ra command <<<"$command"
+        PATH=/usr/bin expect_status 2 "$devcheck" "${command[@]}" -- app
+        expect_text stderr 'put ./ in front'
+        expect_status 2 "$devcheck" "${command[@]}" -- TMPDIR=/tmp ./app
+        expect_text stderr 'to set a variable'
+        expect_status 2 "$devcheck" "${command[@]}" -- './app --steps=1'
+        expect_text stderr 'leave out the quotes'
+    done
 }
 
 test_files_are_saved_though_the_reader_has_left() {

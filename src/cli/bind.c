@@ -6,6 +6,7 @@
 #include "src/cli/node_options.h"
 #include "src/placement/bind.h"
 #include "src/placement/starter.h"
+#include "src/run/child.h"
 #include "src/text/escape.h"
 
 enum {
@@ -144,5 +145,6 @@ dc_exit dc_command_bind(int argc, char **argv)
                dc_shown(getenv(mask)).text);
     warn_if_kokkos_stops(&chosen);
     execvp(chosen.command[0], chosen.command);
-    dc_refuse("cannot run '%s': %s", dc_shown(chosen.command[0]).text, strerror(errno));
+    dc_child_say_not_started(chosen.command[0], errno);
+    return DC_EXIT_USAGE;
 }

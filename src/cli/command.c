@@ -141,7 +141,7 @@ const struct argp dc_leniency_options = {
     .options =
         (const struct argp_option[]){
             {"strict", STRICT, NULL, 0, "Fail on warnings too", 0},
-            {"allow", ALLOW, "RULE", 0, "Do not count this rule's findings; may be repeated", 0},
+            {"allow", ALLOW, "RULE", 0, "Let this rule's findings pass; may be repeated", 0},
             {"require", REQUIRE, "RULE", 0, "Exit 3 if this rule could not be checked", 0},
             {0}},
     .parser = parse_leniency};

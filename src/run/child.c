@@ -72,16 +72,29 @@ static bool is_for_the_command(const siginfo_t *signal)
     return signal->si_signo != SIGCHLD && !(is_key && signal->si_code == SI_KERNEL);
 }
 
+/* A shell would have found these; here the word is a program's name and nothing else. */
+static const char *advice_for_missing(const char *program)
+{
+    if (!strchr(program, '/') && access(program, X_OK) == 0)
+        return "; for the one in this directory, put ./ in front";
+    if (program[strcspn(program, "=/ ")] == '=')
+        return "; to set a variable, put `env` in front";
+    return strchr(program, ' ') ? "; if that is a whole command, leave out the quotes" : "";
+}
+
+void dc_child_say_not_started(const char *program, int error)
+{
+    dc_say("cannot run '%s': %s%s", dc_shown(program).text, strerror(error),
+           error == ENOENT ? advice_for_missing(program) : "");
+}
+
 bool dc_child_run(char *const *words, int *status)
 {
     signals held;
     hold_signals(&held);
     pid_t child = start(words, &held);
-    if (child < 0) {
-        bool is_here = errno == ENOENT && !strchr(words[0], '/') && access(words[0], X_OK) == 0;
-        dc_say("cannot run '%s': %s%s", dc_shown(words[0]).text, strerror(errno),
-               is_here ? "; for the one in this directory, put ./ in front" : "");
-    }
+    if (child < 0)
+        dc_child_say_not_started(words[0], errno);
     while (child > 0 && waitpid(child, status, WNOHANG) == 0) {
         siginfo_t signal;
         if (sigwaitinfo(&held.awaited, &signal) > 0 && is_for_the_command(&signal))

@@ -9,4 +9,7 @@
  * be started. */
 bool dc_child_run(char *const *words, int *status);
 
+/* The message for a program that execvp() refused with `error`. */
+void dc_child_say_not_started(const char *program, int error);
+
 #endif
