@@ -5,7 +5,10 @@ package(default_visibility = ["//:users_of_src"])
 
 dc_library(
     name = "scenario",
-    srcs = ["scenario.c"],
+    srcs = [
+        "scenario.c",
+        "trace.c",
+    ],
     hdrs = [
         "scenario.h",
         "trace.h",

@@ -75,22 +75,6 @@ void dc_supervisor_close(dc_supervisor *supervisor)
     sigprocmask(SIG_SETMASK, &supervisor->old_mask, NULL);
 }
 
-uint64_t dc_trace_raised(const dc_trace *trace, dc_callback callback)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < DC_LANES; i++)
-        sum += trace->lanes[i].raised[callback];
-    return sum;
-}
-
-uint64_t dc_trace_forwarded(const dc_trace *trace, dc_callback callback)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < DC_LANES; i++)
-        sum += trace->lanes[i].forwarded[callback];
-    return sum;
-}
-
 static uint64_t progress_of(const dc_trace *trace)
 {
     uint64_t sum = trace->phase;
@@ -225,7 +209,6 @@ bool dc_supervisor_run(dc_supervisor *supervisor, const dc_scenario *scenario)
         raise(interruption);
         _exit(128 + interruption);
     }
-    supervisor->runs++;
     for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++)
         supervisor->events +=
             trace->exports & DC_ONLY(callback) ? dc_trace_raised(trace, callback) : 0;

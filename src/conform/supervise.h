@@ -26,7 +26,7 @@ typedef struct {
     dc_trace *trace; /* these three, and the directory's files, are of the last run */
     dc_ending ending;
     int code; /* the exit status or the signal */
-    uint64_t runs, events;
+    uint64_t events;
     sigset_t old_mask;
 } dc_supervisor;
 
@@ -37,9 +37,5 @@ void dc_supervisor_close(dc_supervisor *supervisor);
 
 /* False, after a message, if the harness itself could not do its part. */
 bool dc_supervisor_run(dc_supervisor *supervisor, const dc_scenario *scenario);
-
-/* Sums over the lanes of the last run. */
-uint64_t dc_trace_raised(const dc_trace *trace, dc_callback callback);
-uint64_t dc_trace_forwarded(const dc_trace *trace, dc_callback callback);
 
 #endif

@@ -60,4 +60,8 @@ typedef struct {
     char load_error[512];
 } dc_trace;
 
+/* Sums over the lanes. */
+uint64_t dc_trace_raised(const dc_trace *trace, dc_callback callback);
+uint64_t dc_trace_forwarded(const dc_trace *trace, dc_callback callback);
+
 #endif

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "ref/devid.h"
+#include "ref/status.h"
 #include "src/witness/cuda_driver.h"
 #include "src/witness/cupti_library.h"
 #include "src/witness/vendor.h"
@@ -72,7 +73,7 @@ static const watched_call calls[] = {
     [BEGIN_CAPTURE_TO_GRAPH] = {.shape = BEGINS_CAPTURE},
     [BEGIN_CAPTURE_TO_GRAPH_PTSZ] = {.shape = BEGINS_CAPTURE},
 };
-#define CALL_COUNT (sizeof calls / sizeof *calls)
+#define CALL_COUNT DC_COUNT(calls)
 
 static dc_cuda_driver driver;
 static dc_virtual_ordinal_of *virtual_ordinal_of;
