@@ -43,6 +43,19 @@ test_a_flag_that_is_lost_raises_nothing() {
     each_fault open trial_of_a_flag
 }
 
+# No launcher says that a second process is due, so only that process can.
+trial_after_a_sound_program() {
+    # shellcheck disable=SC2016 # for the inner shell
+    "$devcheck" run --json report.json -- sh -c '"$0" && "$@"' "${app[0]}" \
+        env "${faulty[@]}" "${app[@]}" >stdout 2>stderr || true
+    expect_json report.json '.incomplete or .processes == 2' true
+}
+
+test_a_process_that_cannot_open_its_file_is_missed() {
+    simulate cuda 4
+    each_fault open trial_after_a_sound_program
+}
+
 test_each_allocation_fails() {
     simulate cuda 4
     each_fault allocation trial

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "src/system/path.h"
@@ -43,10 +44,13 @@ void dc_record_create(dc_record_file *file, const char *directory, const char *h
     while (descriptor < 0 && errno == EEXIST);
     file->length = 0;
     file->usable = descriptor >= 0;
-    if (file->usable)
+    if (file->usable) {
         close(descriptor);
-    else
-        give_up(file, directory);
+        return;
+    }
+    give_up(file, directory);
+    /* An empty file needs no descriptor, and tells the report that a process is lost. */
+    mknod(file->path, S_IFREG | 0666, 0);
 }
 
 /* The file is open only meanwhile: the application may close or reuse any descriptor that we kept,
