@@ -50,7 +50,8 @@ void dc_record_create(dc_record_file *file, const char *directory, const char *h
     }
     give_up(file, directory);
     /* An empty file needs no descriptor, and tells the report that a process is lost. */
-    mknod(file->path, S_IFREG | 0666, 0);
+    if (errno != ENAMETOOLONG)
+        mknod(file->path, S_IFREG | 0666, 0);
 }
 
 /* The file is open only meanwhile: the application may close or reuse any descriptor that we kept,
