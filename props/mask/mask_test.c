@@ -10,7 +10,7 @@
 #define HIP "HIP_VISIBLE_DEVICES"
 #define ZE "ZE_AFFINITY_MASK"
 
-static const char *const uuids[] = {"GPU-" UUID, "GPU-aa01", "GPU-aa02", "GPU-b3"};
+static const char *const uuids[] = {("GPU-" UUID), "GPU-aa01", "GPU-aa02", "GPU-b3"};
 
 typedef struct {
     const char *settings, *gpus, *reasons; /* a GPU that cannot be numbered shows its name */
