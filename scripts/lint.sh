@@ -24,6 +24,9 @@ each() {
         { grep -E "$1" || true; } | xargs -r -d '\n' "${@:2}"
 }
 
+# These are built only in other workspaces.
+built_elsewhere=(packaging/consumer/*.c src/conform/fuzz_entry.c)
+
 # Prints a compilation database with the flags that Bazel uses. The sources stay in the checkout.
 compile_commands() {
     local base root
@@ -31,15 +34,17 @@ compile_commands() {
     root=$(bazel info execution_root 2>/dev/null)
     bazel aquery --noshow_progress --output=jsonproto --include_artifacts=false \
         'mnemonic(CppCompile, //... + deps(//fuzz:fuzzers, 1) + //props/harness:race_test)' 2>"$database/log" |
-        jq --arg checkout "$PWD" --arg base "$base" --arg root "$root" '
-            [.actions[].arguments | {
+        jq --arg checkout "$PWD" --arg base "$base" --arg root "$root" --args '
+            [(.actions[].arguments,
+              ($ARGS.positional[] | ["cc", "-std=c11", "-D_GNU_SOURCE", "-I.", "-c", .])) | {
                 directory: $checkout,
                 file: .[index("-c") + 1],
                 arguments: (map(select(test("^-fno-canonical|^-frandom-seed") | not)
                     | sub("^(?<flag>-I)?external/"; "\(.flag // "")\($base)/external/")
                     | sub("^(?<flag>-I)?bazel-out/"; "\(.flag // "")\($root)/bazel-out/"))
                     + ["-Wno-unknown-warning-option"])
-            }] | unique_by(.file)' >"$database/compile_commands.json" || die "$(<"$database/log")"
+            }] | unique_by(.file)' "${built_elsewhere[@]}" >"$database/compile_commands.json" ||
+        die "$(<"$database/log")"
 }
 
 tidy() {

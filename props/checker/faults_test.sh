@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Whatever fails inside the checker, the application is unharmed and a planted fault is never passed.
-# shellcheck source=props/harness/harness.sh
 . props/harness/harness.sh
 . props/faults/faults.sh
 . gpu_tests/sim/sim.sh
