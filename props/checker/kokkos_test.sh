@@ -41,7 +41,7 @@ test_another_tool_that_leads_back_is_given_up() {
 
 test_it_needs_only_libc_and_exports_only_the_callbacks() {
     expect_equal "$(readelf -d "$checker" | grep NEEDED | grep -cvE 'lib(c|dl|pthread)\.so|ld-linux' || true)" 0
-    expect_equal "$(nm -D --defined-only "$checker" | awk '{ print substr($3, 1, 8) }' | uniq -c | xargs)" \
+    expect_equal "$(nm -D -g --defined-only "$checker" | awk '{ print substr($3, 1, 8) }' | uniq -c | xargs)" \
         '34 kokkosp_'
 }
 

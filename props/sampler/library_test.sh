@@ -155,7 +155,7 @@ test_the_program_goes_on_without_a_child() {
 # glibc keeps 144 bytes of static thread-local storage for each library that is loaded late.
 test_it_needs_only_libc_and_little_thread_storage() {
     expect_equal "$(readelf -d "$sampler" | awk '/NEEDED/ && !/\[(lib(c|dl|pthread)\.so|ld-)/')" ''
-    expect_equal "$(nm -D --defined-only "$sampler" | grep -vc ' kokkosp_' || true)" 0
+    expect_equal "$(nm -D -g --defined-only "$sampler" | grep -vc ' kokkosp_' || true)" 0
     (($(readelf -lW "$sampler" | awk '$1 == "TLS" { print $6 }') <= 64))
     play $skip=1 GLIBC_TUNABLES=glibc.rtld.optional_static_tls=0:glibc.rtld.nns=1 -- 2
     expect_samples 2
