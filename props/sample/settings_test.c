@@ -58,6 +58,8 @@ Test(sample_settings, probabilities_as_people_type_them)
         {"5.", 5, DC_OK},
         {"1e-3", 0.001, DC_OK},
         {"0.25E+2", 25, DC_OK},
+        {"5e1", 50, DC_OK},
+        {"1e2", 100, DC_OK},
         {"51.6", 51.6, DC_OK},
         {"98.76", 98.76, DC_OK},
         {"0x10", 16, DC_OK},
