@@ -170,4 +170,18 @@ test_another_bazel_workspace_depends_on_it_by_git_url() {
     expect_text stdout '2 tests pass'
 }
 
+test_a_package_that_is_installed_after_a_build_is_found() {
+    mkdir -p dpkg rocm/include/hip
+    echo before >dpkg/status
+    export DPKG_ADMINDIR=$PWD/dpkg ROCM_PATH=$PWD/rocm
+    local query=(env -C "$root" bazel query --output=build @devcheck_rocm//:headers)
+    expect_status 0 "${query[@]}"
+    expect_text stdout DC_HAVE_HIP=0
+
+    echo '#define HIP_VERSION_MAJOR 6' >rocm/include/hip/hip_version.h
+    echo after >>dpkg/status
+    expect_status 0 "${query[@]}"
+    expect_text stdout DC_HAVE_HIP=1
+}
+
 run_tests

@@ -9,6 +9,14 @@ def first_existing(ctx, directories, file):
     holders = [d for d in directories if ctx.path(d + "/" + file).exists]
     return holders[0] if holders else None
 
+def _look_again_when_packages_change(ctx):
+    """Bazel would keep an answer until its server restarts, and go on skipping what now could run.
+
+    The places that were searched cannot be watched instead: an unreadable one would fail the build.
+    """
+    if hasattr(ctx, "watch"):  # Bazel 7.1 on
+        ctx.watch(ctx.getenv("DPKG_ADMINDIR", "/var/lib/dpkg") + "/status")
+
 def write_repository(ctx, subject, missing, build, values = {}):
     """Writes BUILD, and a found.bzl that exports FOUND, REQUIRED and `values`.
 
@@ -21,6 +29,7 @@ def write_repository(ctx, subject, missing, build, values = {}):
       build: the BUILD file, which may use FOUND and REQUIRED.
       values: further constants for found.bzl.
     """
+    _look_again_when_packages_change(ctx)
     if missing:
         print("devcheck: no %s found: %s" % (subject, missing))  # buildifier: disable=print
     constants = dict(
