@@ -63,10 +63,10 @@ test_an_unpacked_tarball_is_the_same_and_works() {
 }
 
 test_nothing_is_needed_but_the_base_system() {
-    local file
-    for file in "$prefix"/bin/* "$prefix"/lib/*.so "$prefix"/lib/devcheck/*.so*; do
-        readelf -d "$file" >>dynamic
-    done
+    # lib/devcheck has a library only in a build with CUDA's headers.
+    find "$prefix/lib" -maxdepth 2 -name '*.so*' -exec readelf -d "$prefix/bin/devcheck" {} + >dynamic
+    expect_text dynamic lib/libdevcheck.so
+    expect_text dynamic lib/libdevcheck_sampler.so
     expect_text dynamic libc.so
     expect_no_text dynamic PATH
     grep NEEDED dynamic | grep -vE '\[(lib(c|m|dl|pthread|udev)\.so|ld-linux)' >stdout || true

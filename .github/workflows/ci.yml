@@ -21,12 +21,14 @@ jobs:
       - uses: actions/checkout@v4
       # The sanitizers of clang 14 cannot start under the runner's wider address randomisation.
       - run: sudo sysctl vm.mmap_rnd_bits=28
+      # Debian has no CUDA, so the image has a conda client: without one, the CUDA tests are skipped.
       - name: .ci/run on Debian 12
         run: >-
           docker run --rm --init --volume "$PWD:/devcheck" --workdir /devcheck
           --env GIT_CONFIG_COUNT=1 --env GIT_CONFIG_KEY_0=safe.directory
           --env GIT_CONFIG_VALUE_0=/devcheck
-          debian:12 .ci/run ${{ env.NIGHTLY == 'true' && '--nightly' || '' }}
+          --user root --entrypoint '' mambaorg/micromamba:2.3.2-debian12
+          .ci/run ${{ env.NIGHTLY == 'true' && '--nightly' || '' }}
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
