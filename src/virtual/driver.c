@@ -11,7 +11,7 @@
 
 /* Programs built with CUDA 12 call this by its first name, and CUDA 13's header hides the other. */
 #undef cuDeviceGetUuid
-__typeof__(cuDeviceGetUuid_v2) cuDeviceGetUuid;
+__typeof__(cuDeviceGetUuid_v2) cuDeviceGetUuid;              /* NOLINT(readability-redundant-*) */
 CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext ctx); /* NOLINT(readability-redundant-*) */
 
 CUresult cuInit(unsigned Flags)
