@@ -64,7 +64,8 @@ test_an_unpacked_tarball_is_the_same_and_works() {
 
 test_nothing_is_needed_but_the_base_system() {
     # lib/devcheck has a library only in a build with CUDA's headers.
-    find "$prefix/lib" -maxdepth 2 -name '*.so*' -exec readelf -d "$prefix/bin/devcheck" {} + >dynamic
+    find "$prefix/lib" -maxdepth 2 -name '*.so*' -exec readelf -d {} + >dynamic
+    readelf -d "$prefix"/bin/* >>dynamic
     expect_text dynamic lib/libdevcheck.so
     expect_text dynamic lib/libdevcheck_sampler.so
     expect_text dynamic libc.so
