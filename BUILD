@@ -24,6 +24,7 @@ package_group(
         "//gpu_tests/...",
         "//packaging/...",
         "//props/...",
+        "//tests/...",
     ],
 )
 

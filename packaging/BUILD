@@ -46,6 +46,7 @@ install_files(
         "//src/guard:guard.h": "include/devcheck/",
         "devcheck-config.cmake": "lib/cmake/devcheck/",
     },
+    visibility = ["//:beyond_src"],
 )
 
 install_files(
@@ -58,6 +59,7 @@ install_files(
         "completion.bash": "share/bash-completion/completions/devcheck",
         "completion.zsh": "share/zsh/site-functions/_devcheck",
     },
+    visibility = ["//:beyond_src"],
 )
 
 whole_archive(

@@ -163,12 +163,14 @@ test_another_bazel_workspace_depends_on_it_by_git_url() {
     cp "$consumer/use.c" "$root/.bazelversion" workspace
     cp "$consumer/BUILD.example" workspace/BUILD
     cp "$consumer/tool.c" workspace
+    cp -r "$root/tests/frozen/1.0.0" workspace/frozen
+    mv workspace/frozen/BUILD{.example,}
     sed -e "s|@URL@|file://$PWD/origin|" -e "s|@COMMIT@|$(git -C origin rev-parse HEAD)|" \
         "$consumer/WORKSPACE.example" >workspace/WORKSPACE
     cd workspace
     trap 'bazel clean --expunge >/dev/null 2>&1' EXIT
     expect_status 0 bazel test --noshow_progress --test_output=errors --noenable_bzlmod --repository_disable_download //...
-    expect_text stdout '2 tests pass'
+    expect_text stdout '4 tests pass'
 }
 
 test_a_package_that_is_installed_after_a_build_is_found() {

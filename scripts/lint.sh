@@ -88,6 +88,6 @@ need_buildifier
 each '\.(c|h|cpp|cu|hip)$' clang-format "${format[@]}" || status=1
 each '(^|/)(BUILD|WORKSPACE)$|\.bzl$' "$buildifier" "${starlark[@]}" || status=1
 each '\.(sh|bash)$|^dev$|^\.ci/run$' shellcheck -x || status=1
-(($#)) || design_holds || status=1
+(($#)) || { design_holds && releases_stay_frozen; } || status=1
 tidy
 exit $status

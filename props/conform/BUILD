@@ -78,7 +78,7 @@ sh_library(
     name = test,
     srcs = [test + ".sh"],
     data = [
-        "format-1.json",
+        "//tests/frozen:fixtures",
         "//examples/tool:CMakeLists.txt",
         "//examples/tool:kernel_counter.c",
     ],

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 source props/conform/conform.sh
 
-fixture=$root/props/conform/format-1.json
+fixture=$root/tests/frozen/1.0.0/replay.json
 
 refuses() {
     conform 2 "${@:2}"

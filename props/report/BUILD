@@ -4,7 +4,8 @@ sh_test(
     name = "report_test",
     size = "small",
     srcs = ["report_test.sh"],
-    data = glob(["format-1/*"]) + [
+    data = [
+        "//tests/frozen:fixtures",
         "//bench/report:generate",
         "//src/cli:devcheck",
     ],

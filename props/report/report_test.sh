@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# `devcheck report` on stored runs. format-1/ was left by six ranks on simulated GPUs; every later
+# `devcheck report` on stored runs. The fixture was left by six ranks on simulated GPUs; every later
 # version must open it, so it is never made again.
 # shellcheck disable=SC2016 # jq's variables
 # shellcheck source=props/harness/harness.sh
 . props/harness/harness.sh
-devcheck=$root/src/cli/devcheck fixture=$root/props/report/format-1
+devcheck=$root/src/cli/devcheck fixture=$root/tests/frozen/1.0.0/run-directory
 
 report() { expect_status "$1" "$devcheck" report job --json report.json "${@:2}"; }
 

@@ -40,4 +40,15 @@ reference_keeps_its_internals() {
         offenders 'these include a private header of ref/'
 }
 
+# The sums catch a change to a frozen file, and the history catches a change to the sums.
+releases_stay_frozen() {
+    local sums
+    for sums in tests/frozen/*.sha256; do
+        (cd "${sums%.sha256}" && sha256sum --check --quiet "../${sums##*/}") || return
+    done
+    { git log --format= --name-only --diff-filter=MD -- 'tests/frozen/*.sha256' &&
+        git diff --name-only --diff-filter=MD HEAD -- 'tests/frozen/*.sha256'; } |
+        offenders 'these were changed after they were frozen'
+}
+
 design_holds() { names_are_unique && reference_is_pure && reference_keeps_its_internals; }
