@@ -25,6 +25,7 @@ package_group(
         "//packaging/...",
         "//props/...",
         "//tests/...",
+        "//tools/...",
     ],
 )
 
@@ -32,6 +33,19 @@ package_group(
     name = "users_of_props",
     packages = [
         "//fuzz/...",
+        "//gpu_tests/...",
         "//props/...",
+        "//tests/...",
+    ],
+)
+
+# What loads into an application needs only libc: it sees neither the command nor a library.
+package_group(
+    name = "users_of_command",
+    includes = [":beyond_src"],
+    packages = [
+        "//src/cli",
+        "//src/command/...",
+        "//src/conform/...",
     ],
 )

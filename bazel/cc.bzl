@@ -11,7 +11,7 @@ def dc_binary(name, **kwargs):
 
 def dc_test(name, deps = [], size = "small", **kwargs):
     """A Criterion test."""
-    native.cc_test(name = name, size = size, deps = deps + [Label("//props/harness:criterion"), "@devcheck_criterion"], **_c11(kwargs))
+    native.cc_test(name = name, size = size, deps = deps + [Label("//tests/harness:criterion"), "@devcheck_criterion"], **_c11(kwargs))
 
 def dc_shared_library(name, exports = Label("//bazel:tool_exports.map"), linkopts = [], **kwargs):
     """A library for loading into another program, which exports only what a version script lists.

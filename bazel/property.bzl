@@ -28,7 +28,7 @@ def dc_properties(name, srcs, deps = [], tags = [], size = "small", **kwargs):
         srcs = srcs,
         alwayslink = True,
         visibility = ["//:users_of_props"],
-        deps = deps + ["//src/cases"],
+        deps = deps + ["//src/conform/cases"],
         **kwargs
     )
     dc_test(
@@ -83,7 +83,7 @@ def dc_fuzz_targets(name):
                 "//conditions:default": ["-fsanitize=fuzzer"],
             }),
             tags = ["manual"],
-            deps = [library, "//src/cases"],
+            deps = [library, "//src/conform/cases"],
             **common
         )
     native.filegroup(

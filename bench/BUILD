@@ -18,7 +18,7 @@ sh_binary(
 dc_binary(
     name = "launcher",
     srcs = ["launcher.c"],
-    deps = ["//src/tool:table"],
+    deps = ["//src/inprocess/tool:table"],
 )
 
 dc_shared_library(
@@ -41,7 +41,7 @@ dc_shared_library(
     srcs = ["fencing_timer.c"],
     linkopts = ["-pthread"],
     deps = [
-        "//src/text",
+        "//src/base/text",
         "//src/tool:abi",
     ],
 )

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "src/text/escape.h"
+#include "src/base/text/escape.h"
 #include "src/tool/abi.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/tool/table.h"
+#include "src/inprocess/tool/table.h"
 
 static long resident_kib(void)
 {

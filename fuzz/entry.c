@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/cases/drive.h"
+#include "src/conform/cases/drive.h"
 
 extern const dc_property_info DC_TARGET;
 

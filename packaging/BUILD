@@ -20,7 +20,7 @@ install_files(
         "//src/checker:libdevcheck.so": "lib/",
         "//src/cli:devcheck": "bin/",
         "//src/sampler:libdevcheck_sampler.so": "lib/",
-        "//src/virtual:if_built": "lib/devcheck/",
+        "//src/inprocess/virtual:if_built": "lib/devcheck/",
     },
     visibility = ["//:beyond_src"],
 )

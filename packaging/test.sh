@@ -18,8 +18,8 @@ bazel build //examples/heat >&2
 cp bazel-bin/examples/heat/heat "$TEST_TMPDIR"
 
 set +e
-# shellcheck source=props/harness/harness.sh
-. props/harness/harness.sh
+# shellcheck source=tests/harness/harness.sh
+. tests/harness/harness.sh
 consumer=$root/packaging/consumer
 
 # Without privileges, and without Bazel or CUDA on PATH.

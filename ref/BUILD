@@ -7,13 +7,13 @@ exports_files(glob([
     "vectors/**",
 ]))
 
-PRIVATE_HEADERS = ["judge.h"]
+PRIVATE_HEADERS = ["check/judge.h"]
 
 dc_library(
     name = "ref",
-    srcs = glob(["*.c"]) + PRIVATE_HEADERS,
+    srcs = glob(["*/*.c"]) + PRIVATE_HEADERS,
     hdrs = glob(
-        ["*.h"],
+        ["**/*.h"],
         exclude = PRIVATE_HEADERS,
     ),
 )

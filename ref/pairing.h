@@ -2,7 +2,7 @@
 #ifndef DC_PAIRING_H
 #define DC_PAIRING_H
 
-#include "judge.h"
+#include "check/judge.h"
 
 static inline dc_open *dc_slot_take(dc_check *check)
 {

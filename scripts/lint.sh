@@ -33,7 +33,7 @@ compile_commands() {
     base=$(bazel info output_base 2>/dev/null)
     root=$(bazel info execution_root 2>/dev/null)
     bazel aquery --noshow_progress --output=jsonproto --include_artifacts=false \
-        'mnemonic(CppCompile, //... + deps(//fuzz:fuzzers, 1) + //props/harness:race_test)' 2>"$database/log" |
+        'mnemonic(CppCompile, //... + deps(//fuzz:fuzzers, 1) + //tests/harness:race_test)' 2>"$database/log" |
         jq --arg checkout "$PWD" --arg base "$base" --arg root "$root" --args '
             [(.actions[].arguments,
               ($ARGS.positional[] | ["cc", "-std=c11", "-D_GNU_SOURCE", "-I.", "-c", .])) | {

@@ -12,7 +12,7 @@
 usage() {
     cat <<END
 Usage: ./dev museum [--seconds N] [--check] [EXHIBIT...]
-Applies each patch of props/museum/ to a copy of the checkout with no corpus, and has the seeded
+Applies each patch of tools/museum/ to a copy of the checkout with no corpus, and has the seeded
 test, libFuzzer and AFL++ each look for it. Prints the seconds and cases that took, and the lines of
 the shrunk case. Exits with 1 if a driver misses one.
 
@@ -26,13 +26,13 @@ $(all_exhibits | sed 's/^/  /')
 END
 }
 
-all_exhibits() { basename -s .patch props/museum/*.patch; }
+all_exhibits() { basename -s .patch tools/museum/*.patch; }
 
-property_of() { sed -n 's/^Property: //p' "props/museum/$1.patch"; }
+property_of() { sed -n 's/^Property: //p' "tools/museum/$1.patch"; }
 
 plant() {
-    patch -s -p1 --forward --no-backup-if-mismatch "${@:2}" <"props/museum/$1.patch" >&2 ||
-        die "props/museum/$1.patch no longer fits the code"
+    patch -s -p1 --forward --no-backup-if-mismatch "${@:2}" <"tools/museum/$1.patch" >&2 ||
+        die "tools/museum/$1.patch no longer fits the code"
 }
 
 # Each find_by_DRIVER PROPERTY REPORT writes the shrunk case to REPORT and sets $milliseconds and
@@ -83,7 +83,7 @@ while (($#)); do
     -*) common_option "$1" ;;
     *)
         exhibits+=("$(basename "$1" .patch)")
-        [[ -f props/museum/${exhibits[-1]}.patch ]] || die "there is no exhibit '$1'; see --help"
+        [[ -f tools/museum/${exhibits[-1]}.patch ]] || die "there is no exhibit '$1'; see --help"
         ;;
     esac
     shift
@@ -94,7 +94,7 @@ need_packages "${fuzz_packages[@]}"
 for exhibit in "${exhibits[@]}"; do
     plant "$exhibit" --dry-run
     all_properties | grep -xF "$(property_of "$exhibit")" >/dev/null ||
-        die "props/museum/$exhibit.patch names no property"
+        die "tools/museum/$exhibit.patch names no property"
 done
 ! $only_check || exit 0
 

@@ -9,7 +9,7 @@
 # shellcheck source=scripts/lib/reference.sh
 . scripts/lib/reference.sh
 
-explanations=props/mutate/survivors
+explanations=tools/mutate/survivors
 target_percent=98
 
 usage() {
@@ -23,7 +23,7 @@ Exits with 1 if a reason is missing or out of date, or if all of ref/ scores und
   --jobs N     mutants at a time (one for each core)
   --survivors  try only those that survived the last run, to see whether new tests kill them
 
-Example: ./dev mutate ref/setting.c
+Example: ./dev mutate ref/setting/setting.c
 END
 }
 
@@ -133,9 +133,9 @@ required_percent=$target_percent
 need_packages "${fuzz_packages[@]}"
 need_bazel
 enter_scratch reference
-quiet_bazel build //props/mutate:mutants
+quiet_bazel build //tools/mutate:mutants
 mutants=$work/mutants
-cp bazel-bin/props/mutate/mutants "$mutants"
+cp bazel-bin/tools/mutate/mutants "$mutants"
 build_reference_tests
 measure_coverage
 build_reference "$work/base" "${compiler[@]}"

@@ -5,7 +5,7 @@ load(":found.bzl", "write_repository")
 _BUILD = """
 cc_library(name = "{name}", srcs = {archives}, defines = {defines}, includes = {includes},
            hdrs = glob(["include*/**/*.h"], allow_empty = True), linkopts = {linkopts},
-           target_compatible_with = REQUIRED)
+           target_compatible_with = REQUIRED, visibility = ["{users}"])
 
 # Its licence, where its code ends up inside ours.
 filegroup(name = "licence", srcs = glob(["licence/*"], allow_empty = True))
@@ -70,6 +70,7 @@ def _system_library_impl(ctx):
         None if found else "%s. Debian calls it %s." % (ctx.attr.loss, ctx.attr.debian),
         _BUILD.format(
             name = ctx.name,
+            users = Label("//:users_of_command"),
             archives = ["lib%s.a" % ctx.attr.package] if archive_needs else [],
             defines = [f[2:] for f in flags if f.startswith("-D")],
             includes = link_includes(ctx, flags, "include"),

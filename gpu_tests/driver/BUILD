@@ -9,10 +9,10 @@ dc_binary(
     visibility = ["//gpu_tests:__pkg__"],
     deps = [
         "//ref",
-        "//src/cli:command",
-        "//src/text",
-        "//src/verdict",
-        "//src/virtual:launch",
-        "//src/witness:virtual",
+        "//src/base/text",
+        "//src/command/cli:command",
+        "//src/command/run",
+        "//src/command/verdict",
+        "//src/inprocess/runtime:virtual",
     ],
 )

@@ -7,8 +7,8 @@
 #include <sys/param.h>
 
 #include "gpu_tests/driver/checks.h"
-#include "src/cli/command.h"
-#include "src/text/escape.h"
+#include "src/base/text/escape.h"
+#include "src/command/cli/command.h"
 
 typedef struct {
     child process;

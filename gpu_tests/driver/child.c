@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "src/cli/command.h"
-#include "src/text/escape.h"
+#include "src/base/text/escape.h"
+#include "src/command/cli/command.h"
 
 #define PATIENCE_SECONDS 300
 

@@ -2,7 +2,7 @@
 #ifndef GPU_TESTS_CHILD_H
 #define GPU_TESTS_CHILD_H
 
-#include "src/verdict/json.h"
+#include "src/command/verdict/json.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -5,7 +5,7 @@
 #include "gpu_tests/driver/checks.h"
 #include "ref/devid.h"
 #include "ref/event.h"
-#include "src/text/escape.h"
+#include "src/base/text/escape.h"
 
 typedef struct {
     const dc_leniency *leniency;

@@ -9,10 +9,10 @@
 
 #include "gpu_tests/driver/checks.h"
 #include "ref/mask.h"
-#include "src/cli/command.h"
-#include "src/text/escape.h"
-#include "src/virtual/launch.h"
-#include "src/witness/virtual.h"
+#include "src/base/text/escape.h"
+#include "src/command/cli/command.h"
+#include "src/command/run/virtual.h"
+#include "src/inprocess/runtime/virtual.h"
 
 #define OBSERVER "libobserver.so"
 

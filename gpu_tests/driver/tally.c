@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-#include "src/text/escape.h"
+#include "src/base/text/escape.h"
 
 #define LINES_SHOWN 24
 

@@ -3,7 +3,7 @@
 #define GPU_TESTS_TALLY_H
 
 #include "gpu_tests/driver/child.h"
-#include "src/verdict/verdict.h"
+#include "src/command/verdict/verdict.h"
 
 /* Returns `passed`. */
 DC_PRINTF(2) bool tally(bool passed, const char *format, ...);

@@ -48,7 +48,7 @@ dc_library(
     hdrs = ["callbacks.h"],
     deps = [
         "//ref",
-        "//src/tool:table",
+        "//src/inprocess/tool:table",
     ],
 )
 
@@ -85,7 +85,7 @@ dc_shared_library(
     name = "libobserver.so",
     srcs = ["observer.c"],
     deps = [
+        "//src/inprocess/runtime",
         "//src/tool:abi",
-        "//src/witness",
     ],
 )

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/tool/table.h"
+#include "src/inprocess/tool/table.h"
 
 #define RAISE(name, ...) (tool.name ? tool.name(__VA_ARGS__) : (void)0)
 

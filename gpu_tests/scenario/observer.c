@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "src/inprocess/runtime/gpus.h"
+#include "src/inprocess/runtime/witness.h"
 #include "src/tool/abi.h"
-#include "src/witness/gpus.h"
-#include "src/witness/witness.h"
 
 /* Kokkos's own fences nest inside a lane's kernels, but lanes never nest. */
 static _Thread_local struct {

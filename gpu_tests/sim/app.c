@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "gpu_tests/sim/gpu.h"
 #include "ref/assign.h"
-#include "src/tool/table.h"
-#include "src/witness/gpus.h"
+#include "src/inprocess/runtime/gpus.h"
+#include "src/inprocess/tool/table.h"
+#include "src/sim/gpu.h"
 
 static const char usage[] =
     "usage: app [OPTION...] [--kokkos-...]\n"

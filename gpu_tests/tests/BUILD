@@ -16,12 +16,12 @@ sh_library(
     size = "small",
     timeout = "moderate",
     srcs = ["simulated_test.sh"],
-    data = _INSTALLED + ["//gpu_tests/sim:" + name],
+    data = _INSTALLED + ["//src/sim:" + name],
     env = {"VENDOR": name},
     target_compatible_with = vendor.required,
     deps = [
         ":install",
-        "//props/harness",
+        "//tests/harness",
     ],
 ) for name, vendor in VENDORS.items()]
 
@@ -30,11 +30,11 @@ sh_test(
     size = "small",
     timeout = "moderate",
     srcs = ["virtual_test.sh"],
-    data = _INSTALLED + ["//gpu_tests/sim:cuda"],
+    data = _INSTALLED + ["//src/sim:cuda"],
     target_compatible_with = VENDORS["cuda"].required,
     deps = [
         ":install",
-        "//props/harness",
+        "//tests/harness",
     ],
 )
 
@@ -45,7 +45,7 @@ sh_test(
     timeout = "moderate",
     srcs = ["no_gpu_test.sh"],
     data = _INSTALLED,
-    deps = ["//props/harness"],
+    deps = ["//tests/harness"],
 )
 
 # Needs a Python with pennylane-lightning-kokkos; see docs/gpu-tests.md.
@@ -60,5 +60,5 @@ sh_test(
         "local",
         "manual",
     ],
-    deps = ["//props/harness"],
+    deps = ["//tests/harness"],
 )

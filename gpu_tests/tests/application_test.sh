@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A published Kokkos application, PennyLane's simulator, gives the same result under our tools.
-. props/harness/harness.sh
+. tests/harness/harness.sh
 
 prefix=$root/packaging/prefix
 export OMP_NUM_THREADS=1 OMP_PROC_BIND=false

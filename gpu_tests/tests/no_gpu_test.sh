@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The scenarios against the vendors' real runtimes, where there is no GPU; and bad usage.
-. props/harness/harness.sh
+. tests/harness/harness.sh
 
 programs=$root/packaging/prefix/lib/devcheck/gpu_tests
 export CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1

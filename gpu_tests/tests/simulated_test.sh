@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The installed gpu_tests, as nvcc or hipcc built it, on a simulated node of VENDOR's devices.
-. props/harness/harness.sh
+. tests/harness/harness.sh
 . gpu_tests/tests/install.sh
 
 # expect_failure PATTERN OPTION...: gpu_tests fails, and a failed check matches PATTERN.

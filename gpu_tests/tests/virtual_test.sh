@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # gpu_tests --virtual-gpus, over one simulated CUDA device.
-. props/harness/harness.sh
+. tests/harness/harness.sh
 . gpu_tests/tests/install.sh
 
 test_four_virtual_devices_show_every_defect() {

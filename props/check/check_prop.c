@@ -2,7 +2,7 @@
  * with the ids that a flawless Kokkos would send, computed here by plain arithmetic, and with a
  * witness that sees the truth. */
 #include "ref/check.h"
-#include "src/program/draw.h"
+#include "src/conform/program/draw.h"
 
 #define NO_FAULT DC_ID_RULE_COUNT
 

@@ -1,99 +1,10 @@
-load("@devcheck_kokkos//:found.bzl", "KOKKOS_VERSION")
-load("//bazel:cc.bzl", "dc_shared_library", "dc_test")
-load("//bazel:conform.bzl", "devcheck_conform")
 load("//bazel:property.bzl", "dc_properties")
 
 dc_properties(
     name = "properties",
     srcs = ["properties.c"],
     deps = [
-        "//src/conform:plan",
-        "//src/conform:replay",
+        "//src/command/conform:plan",
+        "//src/command/conform:replay",
     ],
-)
-
-dc_test(
-    name = "plan_test",
-    srcs = ["plan_test.c"],
-    deps = ["//src/conform:plan"],
-)
-
-# Our own tools are held to the same rules as anyone's.
-devcheck_conform(
-    name = "checker_test",
-    env = {"DEVCHECK_OUT": "run"},
-    options = [
-        "--strict",
-        "--require=tool-leak,tool-race,tool-bad-output,chain-drops-event,chain-unpaired",
-    ],
-    tool = "//src/checker:libdevcheck.so",
-)
-
-devcheck_conform(
-    name = "sampler_test",
-    options = [
-        "--strict",
-        "--require=tool-leak,tool-race,chain-drops-event,chain-unpaired",
-    ],
-    tool = "//src/sampler:libdevcheck_sampler.so",
-)
-
-devcheck_conform(
-    name = "sampler_with_fences_test",
-    env = {
-        "KOKKOS_TOOLS_GLOBALFENCES": "1",
-        "KOKKOS_TOOLS_SAMPLER_PROB": "100",
-    },
-    options = ["--strict"],
-    tool = "//src/sampler:libdevcheck_sampler.so",
-)
-
-TOOLS = {
-    "logger": ["//src/conform:scenario"],
-    "misspelt": ["//src/tool:abi"],
-    "planted": [
-        "//ref",
-        "//src/text",
-        "//src/tool:abi",
-    ],
-    "planted_chain": ["//src/tool:chain"],
-}
-
-[dc_shared_library(
-    name = tool + ".so",
-    testonly = True,
-    srcs = [tool + ".c"],
-    deps = deps,
-) for tool, deps in TOOLS.items()]
-
-sh_library(
-    name = "conform",
-    testonly = True,
-    srcs = ["conform.sh"],
-    data = [tool + ".so" for tool in TOOLS] + ["//src/cli:devcheck"],
-    deps = ["//props/harness"],
-)
-
-[sh_test(
-    name = test,
-    srcs = [test + ".sh"],
-    data = [
-        "//tests/frozen:fixtures",
-        "//examples/tool:CMakeLists.txt",
-        "//examples/tool:kernel_counter.c",
-    ],
-    deps = [":conform"],
-) for test in [
-    "calls_test",
-    "faults_test",
-    "rules_test",
-    "usage_test",
-]]
-
-sh_test(
-    name = "real_kokkos_test",
-    srcs = ["real_kokkos_test.sh"],
-    args = [str(KOKKOS_VERSION)],
-    data = ["//examples/heat"],
-    deps = [":conform"],
 )

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "src/conform/plan.h"
-#include "src/conform/replay.h"
-#include "src/conform/simplify.h"
+#include "src/command/conform/plan.h"
+#include "src/command/conform/replay.h"
+#include "src/command/conform/simplify.h"
 
 /* The word of each release, from literals alone. */
 static uint32_t expected_word(uint32_t version, const dc_step *step)

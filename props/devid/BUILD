@@ -1,6 +1,7 @@
-load("//bazel:cc.bzl", "dc_binary", "dc_library", "dc_test")
-load("//bazel:kokkos.bzl", "kokkos_binary")
+load("//bazel:cc.bzl", "dc_binary", "dc_library")
 load("//bazel:property.bzl", "dc_properties")
+
+package(default_visibility = ["//:users_of_props"])
 
 # It has no deps, so it cannot include anything from ref/.
 dc_library(
@@ -26,80 +27,10 @@ dc_properties(
     deps = [":bridge"],
 )
 
-dc_test(
-    name = "devid_test",
-    srcs = glob(["*_test.c"]),
-    deps = [
-        ":bridge",
-        "//props/vectors:rows",
-    ],
-)
-
-STRICT = [
-    "-pedantic-errors",
-    "-Wall",
-    "-Wextra",
-    "-Wconversion",
-    "-Werror",
-]
-
-cc_test(
-    name = "alone_c_test",
-    size = "small",
-    srcs = [
-        "alone.c",
-        "//ref:devid.h",
-    ],
-    copts = ["-std=c11"] + STRICT,
-)
-
-cc_library(
-    name = "alone_text",
-    textual_hdrs = [
-        "alone.c",
-        "//ref:devid.h",
-    ],
-)
-
-cc_test(
-    name = "alone_cpp_test",
-    size = "small",
-    srcs = ["alone.cpp"],
-    copts = [
-        "-std=c++11",
-        "-Wold-style-cast",
-    ] + STRICT,
-    deps = [":alone_text"],
-)
-
 dc_binary(
     name = "sweep",
     testonly = True,
     srcs = ["sweep.c"],
     linkopts = ["-pthread"],
     deps = [":bridge"],
-)
-
-cc_library(
-    name = "kokkos_abi",
-    hdrs = ["kokkos_abi.h"],
-    deps = ["//src/tool:abi"],
-)
-
-kokkos_binary(
-    name = "kokkos_oracle",
-    testonly = True,
-    src = "kokkos_oracle.cpp",
-    deps = [
-        ":kokkos_abi",
-        "//ref",
-    ],
-)
-
-sh_test(
-    name = "kokkos_test",
-    size = "small",
-    srcs = ["kokkos_test.sh"],
-    data = [":kokkos_oracle"],
-    deps = ["//props/harness"],
 )

@@ -1,6 +1,6 @@
 #include "props/devid/bridge.h"
 #include "ref/release.h"
-#include "src/cases/case.h"
+#include "src/conform/cases/case.h"
 
 #define UNTOUCHED 0xA5A5A5A5u
 

@@ -2,7 +2,7 @@
 
 #include "props/devid/model.h"
 #include "ref/release.h"
-#include "src/cases/case.h"
+#include "src/conform/cases/case.h"
 
 /* A text is a version if its shape, with each digit as 9, is one of these. */
 static bool has_version_shape(const char *text, size_t length)

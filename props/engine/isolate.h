@@ -2,7 +2,7 @@
 #ifndef DC_ISOLATE_H
 #define DC_ISOLATE_H
 
-#include "src/cases/drive.h"
+#include "src/conform/cases/drive.h"
 
 typedef enum {
     DC_PASSED,

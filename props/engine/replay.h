@@ -1,7 +1,7 @@
 #ifndef DC_ENGINE_REPLAY_H
 #define DC_ENGINE_REPLAY_H
 
-#include "src/cases/case.h"
+#include "src/conform/cases/case.h"
 
 /* The program //fuzz:NAME. Returns its exit status. */
 int dc_replay_main(const dc_property_info *property, int argc, char **argv);

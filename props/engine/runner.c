@@ -11,7 +11,7 @@
 
 #include "props/engine/explain.h"
 #include "props/engine/isolate.h"
-#include "src/cases/shrink.h"
+#include "src/conform/cases/shrink.h"
 
 #define DEFAULT_SEED 1
 #define SHRINK_PATIENCE_MS 30000

@@ -2,7 +2,7 @@
 #ifndef DC_SAMPLES_H
 #define DC_SAMPLES_H
 
-#include "src/cases/drive.h"
+#include "src/conform/cases/drive.h"
 
 /* Starts as {0} and owns all that it points to. */
 typedef struct {

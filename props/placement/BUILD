@@ -1,63 +1,45 @@
-load("//bazel:cc.bzl", "dc_test")
+load("//bazel:cc.bzl", "dc_library")
 load("//bazel:property.bzl", "dc_properties")
+
+package(default_visibility = ["//:users_of_props"])
+
+# It has no deps, so it cannot include anything from ref/.
+dc_library(
+    name = "model",
+    testonly = True,
+    srcs = ["model.c"],
+    hdrs = ["model.h"],
+)
+
+dc_library(
+    name = "launch",
+    testonly = True,
+    srcs = ["launch.c"],
+    hdrs = ["launch.h"],
+    deps = ["//ref"],
+)
 
 dc_properties(
     name = "properties",
+    srcs = [
+        "mask_prop.c",
+        "policy_prop.c",
+        "selection_prop.c",
+    ],
+    deps = [
+        ":launch",
+        ":model",
+        "//ref",
+    ],
+)
+
+dc_properties(
+    name = "parsers",
     srcs = ["parsers_prop.c"],
     deps = [
         "//ref",
-        "//src/placement",
-        "//src/placement:environment",
+        "//src/command/placement",
+        "//src/command/placement:environment",
         "@devcheck_hwloc",
     ],
 )
-
-dc_test(
-    name = "judge_test",
-    srcs = ["judge_test.c"],
-    deps = [
-        "//props/assign:launch",
-        "//src/placement",
-    ],
-)
-
-sh_library(
-    name = "shell",
-    testonly = True,
-    srcs = ["placement.sh"],
-    data = [
-        "topology.awk",
-        "//src/cli:devcheck",
-    ],
-    deps = ["//props/harness"],
-)
-
-[sh_test(
-    name = subject + "_test",
-    size = "small",
-    srcs = [subject + "_test.sh"],
-    deps = [":shell"],
-) for subject in [
-    "assign",
-    "bind",
-    "field",
-    "sites",
-]]
-
-[sh_test(
-    name = vendor + "_driver_test",
-    size = "small",
-    srcs = ["driver_test.sh"],
-    args = [vendor],
-    data = [
-        "//gpu_tests/sim:" + vendor,
-        "//gpu_tests/sim:%s_app" % vendor,
-    ],
-    deps = [
-        ":shell",
-        "//gpu_tests/sim:shell",
-    ],
-) for vendor in [
-    "cuda",
-    "hip",
-]]

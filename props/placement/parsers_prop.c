@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "ref/process.h"
-#include "src/cases/case.h"
-#include "src/placement/environment.h"
-#include "src/system/cpus.h"
+#include "src/base/system/cpus.h"
+#include "src/command/placement/environment.h"
+#include "src/conform/cases/case.h"
 
 /* hwloc, which shares no code with the parser, must find the same CPUs. */
 static bool hwloc_agrees(const char *text, const char *spelt)

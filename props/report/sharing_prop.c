@@ -1,7 +1,7 @@
 /* Generated jobs, against a model that compares every pair of processes. */
-#include "src/cases/case.h"
-#include "src/report/read.h"
-#include "src/report/report.h"
+#include "src/command/report/read.h"
+#include "src/command/report/report.h"
+#include "src/conform/cases/case.h"
 
 #define PROCESSES_MAX 10
 #define GPUS 3

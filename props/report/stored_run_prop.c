@@ -1,7 +1,7 @@
 /* Any bytes, as the files of a run directory with a form feed between them. */
-#include "src/cases/case.h"
-#include "src/report/read.h"
-#include "src/report/report.h"
+#include "src/command/report/read.h"
+#include "src/command/report/report.h"
+#include "src/conform/cases/case.h"
 
 static dc_report judge(const char *bytes, size_t size)
 {

@@ -1,16 +1,38 @@
-load("//bazel:cc.bzl", "dc_binary", "dc_library", "dc_shared_library", "dc_test")
+load("//bazel:cc.bzl", "dc_library")
 load("//bazel:property.bzl", "dc_properties")
+
+package(default_visibility = ["//:users_of_props"])
+
+# Has no dependency, so that it can share no mistake with ref/.
+dc_library(
+    name = "model",
+    testonly = True,
+    srcs = ["model.c"],
+    hdrs = ["model.h"],
+)
+
+dc_properties(
+    name = "properties",
+    srcs = [
+        "decisions_prop.c",
+        "settings_prop.c",
+    ],
+    deps = [
+        ":model",
+        "//ref",
+    ],
+)
 
 dc_library(
     name = "start",
     testonly = True,
     srcs = ["start.c"],
     hdrs = ["start.h"],
-    deps = ["//src/sampler"],
+    deps = ["//src/inprocess/sampler"],
 )
 
 dc_properties(
-    name = "properties",
+    name = "library",
     srcs = [
         "callbacks_prop.c",
         "summary_prop.c",
@@ -20,56 +42,3 @@ dc_properties(
         "@devcheck_jansson",
     ],
 )
-
-dc_test(
-    name = "threads_test",
-    srcs = ["threads_test.c"],
-    tags = ["threads"],
-    deps = [":start"],
-)
-
-dc_test(
-    name = "intervals_test",
-    srcs = ["intervals_test.c"],
-    deps = ["//src/sampler:estimate"],
-)
-
-dc_binary(
-    name = "host",
-    testonly = True,
-    srcs = ["host.c"],
-    deps = ["//src/tool:table"],
-)
-
-dc_shared_library(
-    name = "librecorder.so",
-    testonly = True,
-    srcs = ["recorder.c"],
-    deps = ["//src/tool:abi"],
-)
-
-[sh_test(
-    name = name,
-    size = "small",
-    srcs = [name + ".sh"],
-    data = [
-        "common.sh",
-        ":host",
-        ":librecorder.so",
-        "//src/checker:libdevcheck.so",
-        "//src/sampler:libdevcheck_sampler.so",
-    ] + data,
-    deps = [
-        "//props/faults",
-        "//props/harness",
-    ],
-) for name, data in {
-    "faults_test": [],
-    "kokkos_test": [
-        "//bench:libfencing_timer.so",
-        "//bench:slowdown",
-        "//bench:stream",
-    ],
-    "library_test": [],
-    "summary_test": [],
-}.items()]

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "props/sampler/start.h"
-#include "src/cases/case.h"
+#include "src/conform/cases/case.h"
 
 enum {
     OPEN_MAX = 600 /* more than two pages of slots */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "src/tool/chain.h"
+#include "src/inprocess/tool/chain.h"
 
 dc_begin_callback *const sampler_begin[] = {
     kokkosp_begin_parallel_for, kokkosp_begin_parallel_reduce, kokkosp_begin_parallel_scan};

@@ -3,7 +3,7 @@
 #define DC_START_H
 
 #include "ref/sample.h"
-#include "src/tool/table.h"
+#include "src/inprocess/tool/table.h"
 
 extern dc_begin_callback *const sampler_begin[DC_SAMPLE_KINDS];
 extern dc_end_callback *const sampler_end[DC_SAMPLE_KINDS];

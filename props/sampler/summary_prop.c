@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/cases/case.h"
-#include "src/sampler/summary.h"
+#include "src/conform/cases/case.h"
+#include "src/inprocess/sampler/summary.h"
 
 static char *printed(void (*print)(FILE *, const dc_summary *), const dc_summary *summary)
 {

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "ref/setting.h"
-#include "src/cases/case.h"
+#include "src/conform/cases/case.h"
 
 #define UNTOUCHED 0x5A5A5A5A5A
 

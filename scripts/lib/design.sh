@@ -27,7 +27,7 @@ names_are_unique() {
 reference_is_pure() {
     local object status=0
     object=$(mktemp)
-    cc -std=c11 -D_GNU_SOURCE -fno-pic -fno-stack-protector -r -nostdlib -o "$object" ref/*.c &&
+    cc -std=c11 -D_GNU_SOURCE -fno-pic -fno-stack-protector -r -nostdlib -o "$object" -I. ref/*/*.c &&
         nm "$object" | awk '$(NF - 1) ~ /^[BbCDd]$/ || ($1 == "U" &&
             $2 !~ /^(mem(chr|cmp|cpy|move|set)|str(chr|n?cmp|c?spn|n?len|pbrk|str)|snprintf)$/)' |
         offenders 'ref/ keeps this state, or makes these calls' || status=1
@@ -36,7 +36,7 @@ reference_is_pure() {
 }
 
 reference_keeps_its_internals() {
-    { grep -rF '#include "ref/judge.h"' --include='*.[ch]' --include='*.cpp' . || true; } |
+    { grep -rF '#include "ref/check/judge.h"' --include='*.[ch]' --include='*.cpp' . || true; } |
         offenders 'these include a private header of ref/'
 }
 

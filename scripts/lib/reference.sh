@@ -6,7 +6,7 @@ reference_flags=(-std=c11 -D_GNU_SOURCE -O0 -fPIC -w)
 
 # The C tests that reach ref/ and nothing of src/ but the generators of cases.
 reference_query='kind(cc_test, rdeps(//props/..., //ref))
-    except rdeps(//props/..., kind(cc_.*, //src/...) except //src/cases:* except //src/program:*)
+    except rdeps(//props/..., kind(cc_.*, //src/...) except //src/conform/cases:* except //src/conform/program:*)
     except attr(tags, manual, //props/...)'
 
 # unit_of FILE: the translation unit in $work/source that holds the code of a file of ref/.

@@ -3,10 +3,10 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "src/cases/drive.h"
-#include "src/conform/player.h"
-#include "src/program/draw.h"
-#include "src/text/terminal.h"
+#include "src/base/text/terminal.h"
+#include "src/command/conform/player.h"
+#include "src/conform/cases/drive.h"
+#include "src/conform/program/draw.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -9,34 +9,3 @@ dc_library(
     hdrs = ["abi.h"],
     visibility = ["//visibility:public"],
 )
-
-dc_library(
-    name = "table",
-    srcs = ["table.c"],
-    hdrs = ["table.h"],
-    linkopts = ["-ldl"],
-    deps = [":abi"],
-)
-
-dc_library(
-    name = "arguments",
-    srcs = ["arguments.c"],
-    hdrs = ["arguments.h"],
-)
-
-# Makes a library a link in a chain of tools: it exports every callback.
-dc_library(
-    name = "chain",
-    srcs = [
-        "chain.c",
-        "forward.c",
-    ],
-    hdrs = ["chain.h"],
-    deps = [
-        ":arguments",
-        ":table",
-        "//ref",
-        "//src/text",
-    ],
-    alwayslink = True,
-)

@@ -23,7 +23,7 @@ sh_test(
     size = "small",
     srcs = ["1.0.0/test.sh"],
     args = [
-        "$(rootpath //props/harness)",
+        "$(rootpath //tests/harness)",
         "packaging/prefix",
         "$(rootpath :program)",
     ],
@@ -33,6 +33,6 @@ sh_test(
         "//packaging:development",
         "//packaging:manual",
         "//packaging:runtime",
-        "//props/harness",
+        "//tests/harness",
     ],
 )

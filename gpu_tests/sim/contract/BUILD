@@ -12,9 +12,9 @@ dc_binary(
     ],
     visibility = ["//:beyond_src"],
     deps = [
-        "//src/witness",
-        "//src/witness:cuda_driver",
-        "//src/witness:names",
+        "//src/inprocess/runtime",
+        "//src/inprocess/runtime:cuda_driver",
+        "//src/inprocess/runtime:names",
         "@devcheck_cuda//:runtime",
     ],
 )
@@ -25,11 +25,11 @@ sh_test(
     srcs = ["contract_test.sh"],
     data = [
         ":contract",
-        "//gpu_tests/sim:cuda",
-        "//src/virtual:libdevcheck_virtual.so",
+        "//src/inprocess/virtual:libdevcheck_virtual.so",
+        "//src/sim:cuda",
     ],
     deps = [
         "//gpu_tests/sim:shell",
-        "//props/harness",
+        "//tests/harness",
     ],
 )

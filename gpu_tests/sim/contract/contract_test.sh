@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # The contract on the stand-in. `bazel run //gpu_tests/sim/contract` checks a real driver.
-. props/harness/harness.sh
+. tests/harness/harness.sh
 . gpu_tests/sim/sim.sh
 contract=$root/gpu_tests/sim/contract/contract
 
-virtual() { env LD_PRELOAD="$root/src/virtual/libdevcheck_virtual.so" DEVCHECK_VIRTUAL_GPUS="$1" "${@:2}"; }
+virtual() { env LD_PRELOAD="$root/src/inprocess/virtual/libdevcheck_virtual.so" DEVCHECK_VIRTUAL_GPUS="$1" "${@:2}"; }
 
 test_simulated_devices_keep_it() {
     for count in 1 8 128; do

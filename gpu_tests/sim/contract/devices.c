@@ -5,8 +5,8 @@
 
 #include "gpu_tests/sim/contract/contract.h"
 #include "ref/devid.h"
-#include "src/witness/gpus.h"
-#include "src/witness/names.h"
+#include "src/inprocess/runtime/gpus.h"
+#include "src/inprocess/runtime/names.h"
 
 static dc_gpus gpus;
 

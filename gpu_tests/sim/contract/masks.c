@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "gpu_tests/sim/contract/contract.h"
-#include "src/witness/gpus.h"
+#include "src/inprocess/runtime/gpus.h"
 
 typedef struct {
     cudaError_t error;

@@ -5,9 +5,9 @@
 
 #include "gpu_tests/sim/contract/contract.h"
 #include "ref/devid.h"
-#include "src/witness/cuda_driver.h"
-#include "src/witness/loaded.h"
-#include "src/witness/witness.h"
+#include "src/inprocess/runtime/cuda/cuda_driver.h"
+#include "src/inprocess/runtime/loaded.h"
+#include "src/inprocess/runtime/witness.h"
 
 /* One kernel, as PTX for a real driver and as C for the stand-in: it adds 1 to a cell. */
 static const char ptx[] = ".version 7.0\n.target sm_50\n.address_size 64\n"

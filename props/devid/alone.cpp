@@ -1,1 +1,0 @@
-#include "props/devid/alone.c" // NOLINT(bugprone-suspicious-include): one text, two languages

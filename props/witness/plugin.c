@@ -1,8 +1,0 @@
-/* A library of the application that launches kernels, linked as hardened distributions do. */
-#include "gpu_tests/sim/gpu.h"
-
-int plugin_launch(void);
-int plugin_launch(void)
-{
-    return gpu_launch_nothing(NULL);
-}

@@ -1,0 +1,14 @@
+load("//bazel:cc.bzl", "dc_library")
+
+package(default_visibility = ["//:users_of_src"])
+
+# Needs only libc, so the loaded libraries use it too.
+dc_library(
+    name = "system",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//ref",
+        "//src/base/text",
+    ],
+)

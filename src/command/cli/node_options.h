@@ -1,0 +1,29 @@
+/* The options with which `assign` and `bind` describe a node. */
+#ifndef DC_NODE_OPTIONS_H
+#define DC_NODE_OPTIONS_H
+
+#include "src/command/assign/predict.h"
+#include "src/command/cli/command.h"
+
+typedef struct {
+    int64_t gpus; /* DC_NONE if not given */
+    const char *topology;
+    dc_vendor vendor;
+    bool oversubscribe;
+    bool blocks; /* --cpus blocks */
+    size_t cpus_count;
+    dc_cpus cpus[DC_PLAYED_MAX];
+} dc_node_choice;
+
+/* --gpus, --topology, --vendor, --cpus and --oversubscribe, into a static dc_node_choice. */
+extern const struct argp dc_node_options;
+
+/* The node that the options describe, or else this machine; refuses if there is none. Call it once,
+ * and after copying the environment, from which it may remove the masks. */
+const dc_node *dc_open_node(const dc_node_choice *choice, const dc_environment *environment,
+                            dc_policy policy, bool with_topology);
+
+/* Refuses an environment that is too large to copy. */
+void dc_copy_environment(dc_environment *out);
+
+#endif

@@ -1,0 +1,120 @@
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "ref/launcher.h"
+#include "src/base/text/escape.h"
+#include "src/command/cli/command.h"
+#include "src/command/probe/query.h"
+#include "src/command/probe/view.h"
+
+typedef struct {
+    const char *json_path;
+    dc_release release;
+    dc_query query;
+} options;
+
+static error_t parse(int key, char *value, struct argp_state *state)
+{
+    options *chosen = state->input;
+    if (key == ARGP_KEY_INIT) {
+        state->child_inputs[0] = &chosen->json_path;
+        state->child_inputs[1] = &chosen->release;
+    } else if (key == ARGP_KEY_ARG && chosen->query == DC_QUERY_COUNT) {
+        chosen->query =
+            (dc_query)dc_read_choice("the query word", value, dc_query_words, DC_QUERY_COUNT);
+    } else if (key == ARGP_KEY_ARG) {
+        dc_refuse("probe takes one word and Kokkos's flags; '%s' is neither", dc_shown(value).text);
+    } else {
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static const struct argp parser = {
+    .parser = parse,
+    .args_doc = "[device_id|num_devices|num_threads|max_threads] [--kokkos-FLAG...]",
+    .doc = "Print this process's host, ranks, CPUs, masks and GPUs on one line, creating no GPU "
+           "context. With a word, print the one integer that a Kokkos program started here with "
+           "these flags would get; device_id and num_devices are -1 where there is no GPU.\v"
+           "In a job of several ranks, each writes its JSON to FILE.RANK.\n\n"
+           "Examples:\n"
+           "  mpirun -n 4 devcheck probe\n"
+           "  devcheck probe device_id --kokkos-device-id=1",
+    .children =
+        (const struct argp_child[]){{.argp = &dc_json_option}, {.argp = &dc_release_option}, {0}}};
+
+/* Moves Kokkos's flags out of argv, as Kokkos::initialize() does, so that they need no "--". */
+static void take_flags(int *argc, char **argv, const char **flags)
+{
+    int kept = 1;
+    for (int i = 1; i < *argc; i++) {
+        if (!strncmp(argv[i], "--kokkos-", strlen("--kokkos-")))
+            *flags++ = argv[i];
+        else
+            argv[kept++] = argv[i];
+    }
+    *argc = kept;
+}
+
+/* One line, so that the documents of several ranks make JSON Lines. */
+static bool save(const json_t *document, const char *path, const dc_process *process)
+{
+    if (!path)
+        return true;
+    dc_ranks ranks = dc_launcher_ranks(process);
+    bool own_file = ranks.world_size != 1 && ranks.world_rank != DC_NONE && strcmp(path, "-") &&
+                    strncmp(path, "/dev/", strlen("/dev/"));
+    char *numbered = NULL;
+    if (own_file && asprintf(&numbered, "%s.%d", path, ranks.world_rank) < 0)
+        dc_refuse("out of memory");
+    path = own_file ? numbered : path;
+    FILE *file = dc_output_open(path);
+    if (file) {
+        json_dumpf(document, file, 0);
+        fputc('\n', file);
+    }
+    bool saved = file && dc_output_close(file, path);
+    free(numbered);
+    return saved;
+}
+
+static dc_exit probe(const options *chosen, const dc_process *process)
+{
+    bool as_text = dc_text_stream(chosen->json_path) == stdout;
+    json_t *document;
+    if (chosen->query == DC_QUERY_COUNT) {
+        document = dc_view_take(process);
+        if (as_text)
+            dc_view_print(document, stdout);
+    } else {
+        int32_t answer = 0;
+        dc_exit status = dc_query_answer(chosen->query, chosen->release, process, &answer);
+        if (status != DC_EXIT_CLEAN)
+            return status;
+        document = json_pack("{s:i, s:i}", "format", 1, dc_query_words[chosen->query], answer);
+        if (as_text)
+            printf("%d\n", answer);
+    }
+    bool saved = save(document, chosen->json_path, process);
+    json_decref(document);
+    return saved ? DC_EXIT_CLEAN : DC_EXIT_USAGE;
+}
+
+dc_exit dc_command_probe(int argc, char **argv)
+{
+    /* The line leaves in one write, so that it does not mix with another rank's. */
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+
+    const char **flags = calloc((size_t)argc, sizeof *flags);
+    if (!flags)
+        dc_refuse("out of memory");
+    take_flags(&argc, argv, flags);
+    options chosen = {.query = DC_QUERY_COUNT};
+    argp_parse(&parser, argc, argv, 0, NULL, &chosen);
+    dc_exit status =
+        probe(&chosen, &(dc_process){(const char *const *)environ, flags, (uint32_t)getpid()});
+    free(flags);
+    return status;
+}

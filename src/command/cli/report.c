@@ -1,0 +1,79 @@
+#include "src/base/text/escape.h"
+#include "src/command/cli/reporting.h"
+#include "src/command/report/read.h"
+
+enum {
+    HTML = 0x100
+};
+
+static error_t parse_reporting(int key, char *value, struct argp_state *state)
+{
+    dc_reporting *reporting = state->input;
+    if (key == ARGP_KEY_INIT) {
+        state->child_inputs[0] = &reporting->files.json;
+        state->child_inputs[1] = &reporting->leniency;
+    } else if (key == HTML) {
+        reporting->files.html = dc_read_output_path("--html", value);
+    } else {
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+const struct argp dc_reporting_options = {
+    .options =
+        (const struct argp_option[]){
+            {"html", HTML, "FILE", 0, "Write a page with a map of the job to FILE", 0}, {0}},
+    .parser = parse_reporting,
+    .children = (const struct argp_child[]){
+        {.argp = &dc_json_option}, {.argp = &dc_leniency_options}, {0}}};
+
+typedef struct {
+    dc_reporting reporting;
+    const char *directory;
+} options;
+
+static error_t parse(int key, char *value, struct argp_state *state)
+{
+    options *chosen = state->input;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &chosen->reporting;
+    else if (key == ARGP_KEY_ARG && !chosen->directory)
+        chosen->directory = value;
+    else if (key == ARGP_KEY_ARG)
+        dc_refuse("report takes one directory; '%s' is one too many", dc_shown(value).text);
+    else if (key == ARGP_KEY_NO_ARGS)
+        dc_refuse("report needs the directory that `devcheck run --out DIR` left");
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp parser = {
+    .parser = parse,
+    .args_doc = "DIR",
+    .doc = "Give the verdict on what `devcheck run --out DIR`, or the checker with "
+           "DEVCHECK_OUT=DIR, has left.\v"
+           "Example:\n  devcheck report job.out --html job.html",
+    .children = (const struct argp_child[]){{.argp = &dc_reporting_options}, {0}}};
+
+dc_exit dc_command_report(int argc, char **argv)
+{
+    options chosen = {0};
+    argp_parse(&parser, argc, argv, 0, NULL, &chosen);
+    const dc_report_files *files = &chosen.reporting.files;
+    dc_stored_job job = dc_job_new();
+    dc_result result = dc_result_load(&job, chosen.directory);
+    job.name = result.job;
+    if (!dc_report_can_save(files) || !dc_read_directory(&job, chosen.directory) ||
+        (!result.job && !dc_may_be_run(&job, chosen.directory))) {
+        dc_job_free(&job);
+        return DC_EXIT_USAGE;
+    }
+    dc_report report = dc_report_judge(job, &result, &chosen.reporting.leniency);
+    dc_exit status = dc_report_save(&report, files) ? report.status : DC_EXIT_USAGE;
+    dc_report_print(&report,
+                    dc_text_stream(files->html) == stdout ? dc_text_stream(files->json) : stderr);
+    dc_report_free(&report);
+    return status;
+}

@@ -1,0 +1,128 @@
+#include "src/command/conform/causes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "src/base/system/path.h"
+#include "src/base/text/escape.h"
+#include "src/command/conform/listing.h"
+#include "src/command/conform/replay.h"
+#include "src/command/conform/reproducer.h"
+
+static bool make_directories(const char *directory)
+{
+    bool made = dc_path_make_directories(directory);
+    if (!made)
+        dc_say("cannot make the directory '%s': %s", dc_shown(directory).text, strerror(errno));
+    return made;
+}
+
+static void print_shell_word(FILE *stream, const char *word)
+{
+    static const char safe[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,/:@";
+    bool quoted = word[strspn(word, safe)] != '\0';
+    fputs(quoted ? " '" : " ", stream);
+    fputs(word[0] == '-' ? "./" : "", stream);
+    for (; *word; word++)
+        fprintf(stream, *word == '\'' ? "%c\\''" : "%c", *word);
+    fputs(quoted ? "'" : "", stream);
+}
+
+static json_t *replay_line(const char *tool, const char *path)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    fputs("replay: devcheck conform", stream);
+    print_shell_word(stream, tool);
+    fputs(" --replay", stream);
+    print_shell_word(stream, path);
+    fclose(stream);
+    json_t *line = dc_json_text(text);
+    free(text);
+    return line;
+}
+
+static void save_files(const dc_conform_job *job, const dc_subject *subject, const dc_cause *cause,
+                       size_t number, json_t *finding)
+{
+    char path[PATH_MAX];
+    const char *rule = dc_rules[cause->failure.rule].id;
+    snprintf(path, sizeof path, "%s/%s-%zu.json", job->out_directory, rule, number);
+    json_t *replay = dc_replay_write(&cause->scenario, subject);
+    if (dc_json_save(replay, path)) {
+        json_object_set_new(finding, "replay", dc_json_text(path));
+        dc_finding_explain(finding, replay_line(job->tool, path));
+    }
+    json_decref(replay);
+
+    snprintf(path, sizeof path, "%s/%s-%zu.c", job->out_directory, rule, number);
+    FILE *file = dc_output_open(path);
+    if (!file)
+        return;
+    dc_reproducer_write(file, subject, &cause->scenario, &cause->failure);
+    if (dc_output_close(file, path)) {
+        json_object_set_new(finding, "reproducer", dc_json_text(path));
+        dc_finding_explain(finding, dc_json_format("reproducer: %s", path));
+    }
+}
+
+static const char *remedy_for(const dc_failure *failure)
+{
+    if (failure->severity == DC_ERROR)
+        return dc_rules[failure->rule].remedy;
+    return failure->rule == DC_RULE_TOOL_EXPORTS
+               ? "Export only the callbacks: use -fvisibility=hidden or a version script."
+               : "Kokkos does not copy --kokkos-tools-libs into the environment. Go on without "
+                 "a child, or say which variable to set.";
+}
+
+void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict)
+{
+    size_t numbers[DC_RULE_COUNT] = {0};
+    bool saves = !job->replay_path;
+    for (size_t i = 0; i < campaign->cause_count; i++) {
+        const dc_cause *cause = &campaign->causes[i];
+        const dc_failure *failure = &cause->failure;
+        json_t *finding = dc_verdict_add(verdict, failure->rule, failure->severity, cause->count,
+                                         dc_json_text(failure->message));
+        json_object_set_new(finding, "remedy", json_string(remedy_for(failure)));
+        if (failure->evidence[0])
+            dc_finding_explain(finding, dc_json_text(failure->evidence));
+        if (!cause->has_scenario)
+            continue;
+        json_t *lines = dc_scenario_lines(&cause->scenario);
+        json_array_extend(json_object_get(finding, "details"), lines);
+        json_decref(lines);
+        json_object_set_new(finding, "calls",
+                            json_integer((json_int_t)cause->scenario.program.count));
+        if (saves && !verdict->leniency.allowed[failure->rule] &&
+            (saves = make_directories(job->out_directory)))
+            save_files(job, &campaign->supervisor.subject, cause, ++numbers[failure->rule],
+                       finding);
+    }
+}
+
+static const char *reason_for(const dc_campaign *campaign, dc_rule rule)
+{
+    if (rule == DC_RULE_TOOL_MISDECODES)
+        return "The tool prints no device for a kernel, or the release states none.";
+    if (rule == DC_RULE_TOOL_BAD_OUTPUT)
+        return "The tool writes no .json or .jsonl file in its working directory.";
+    if (rule >= DC_RULE_CHAIN_DROPS_EVENT && !campaign->supervisor.subject.chains)
+        return "The tool does not load the next one in the list.";
+    if (rule == DC_RULE_CHAIN_UNPAIRED)
+        return "The tool passes no kernel on to the next one.";
+    return "The tool fails or is too slow in the scenarios for this.";
+}
+
+void dc_causes_report_unchecked(const dc_campaign *campaign, const char *reason,
+                                dc_verdict *verdict)
+{
+    for (dc_rule rule = DC_FIRST_TOOL_RULE; rule < DC_RULE_COUNT; rule++)
+        if (!campaign->checked[rule])
+            dc_verdict_unchecked(verdict, rule, reason ? reason : reason_for(campaign, rule));
+}

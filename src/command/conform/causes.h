@@ -1,0 +1,15 @@
+/* Turns what a campaign found into a verdict's findings, with files that show each again. */
+#ifndef DC_CAUSES_H
+#define DC_CAUSES_H
+
+#include "src/command/conform/campaign.h"
+#include "src/command/conform/conform.h"
+
+/* A file that cannot be written is reported, and its finding stands without it. */
+void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict);
+
+/* With a NULL `reason`, each rule gets its own. */
+void dc_causes_report_unchecked(const dc_campaign *campaign, const char *reason,
+                                dc_verdict *verdict);
+
+#endif

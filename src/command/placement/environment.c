@@ -1,0 +1,88 @@
+#include "src/command/placement/environment.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ref/mask.h"
+#include "src/base/system/file.h"
+#include "src/base/text/escape.h"
+#include "src/base/text/terminal.h"
+
+void dc_environment_unset(dc_environment *environment, const char *name)
+{
+    size_t length = strcspn(name, "=");
+    for (char **entry = environment->entries; *entry; entry++) {
+        if (!strncmp(*entry, name, length) && (*entry)[length] == '=') {
+            free(*entry);
+            *entry = environment->entries[--environment->count];
+            environment->entries[environment->count] = NULL;
+            return;
+        }
+    }
+}
+
+bool dc_environment_put(dc_environment *environment, const char *entry)
+{
+    if (!strchr(entry, '=') || !dc_process_judges_variable(entry))
+        return true;
+    dc_environment_unset(environment, entry);
+    char *copy = environment->count < DC_ENVIRONMENT_MAX ? strdup(entry) : NULL;
+    if (copy)
+        environment->entries[environment->count++] = copy;
+    return copy;
+}
+
+bool dc_environment_put_all(dc_environment *environment, char *const *entries)
+{
+    while (*entries && dc_environment_put(environment, *entries))
+        entries++;
+    return !*entries;
+}
+
+void dc_environment_free(dc_environment *environment)
+{
+    while (environment->count > 0) {
+        free(environment->entries[--environment->count]);
+        environment->entries[environment->count] = NULL;
+    }
+}
+
+bool dc_environment_has_masks_of(const dc_environment *environment, const dc_process *process)
+{
+    const dc_process own = {.environment = (const char *const *)environment->entries};
+    for (size_t i = 0; i < DC_MASK_COUNT; i++) {
+        const char *a = dc_process_find(&own, dc_masks[i]);
+        const char *b = dc_process_find(process, dc_masks[i]);
+        if (strcmp(a ? a : "", b ? b : ""))
+            return false;
+    }
+    return true;
+}
+
+static void name_line(const char *path, const dc_unread_line *line, const char *consequence)
+{
+    dc_say("%s, line %zu: %s%s: %s", dc_shown(path).text, line->number, line->why, consequence,
+           dc_shown(line->start).text);
+}
+
+bool dc_environment_load(const char *path, dc_environment *out)
+{
+    size_t size;
+    char *text = dc_file_load(path, &size);
+    if (!text)
+        return false;
+    dc_reading reading = dc_environment_parse(text, size, out);
+    free(text);
+    for (size_t i = 0; i < reading.unread_count && i < DC_UNREAD_MAX; i++)
+        name_line(path, &reading.unread[i], "; passed over");
+    if (reading.unread_count > DC_UNREAD_MAX)
+        dc_say("%s: %zu more lines passed over", dc_shown(path).text,
+               reading.unread_count - DC_UNREAD_MAX);
+    if (reading.fatal.number) {
+        name_line(path, &reading.fatal, "");
+        return false;
+    }
+    if (reading.variables == 0)
+        dc_say("'%s' holds no variables; `env >FILE` saves them", dc_shown(path).text);
+    return reading.variables > 0 || reading.unread_count == 0;
+}

@@ -1,0 +1,25 @@
+load("//bazel:cc.bzl", "dc_library")
+load("//bazel:embed.bzl", "embedded_files")
+
+package(default_visibility = ["//:users_of_command"])
+
+dc_library(
+    name = "report",
+    srcs = glob(["*.c"]) + [":page"],
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//ref",
+        "//src/base/text",
+        "//src/base/wording",
+        "//src/command/placement",
+        "//src/command/verdict",
+    ],
+)
+
+embedded_files(
+    name = "page",
+    files = {
+        "dc_page_css": "page.css",
+        "dc_page_js": "page.js",
+    },
+)

@@ -1,0 +1,80 @@
+/* The report as JSON. The nodes are made and written one at a time, to keep memory small. */
+#include "src/command/report/report.h"
+
+static json_t *marks_json(unsigned marks)
+{
+    json_t *names = json_array();
+    for (unsigned i = 0; i < DC_MARK_COUNT; i++)
+        if (marks >> i & 1)
+            json_array_append_new(names, json_string(dc_mark_names[i]));
+    return names;
+}
+
+static json_t *instance_json(const dc_job_instance *instance)
+{
+    return json_pack(
+        "{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "type", dc_devid_type_name((uint32_t)instance->type),
+        "instance", dc_json_number(instance->instance), "device", dc_json_number(instance->device),
+        "ordinal", dc_json_number(instance->ordinal), "stream", dc_json_number(instance->stream),
+        "kernels", dc_json_number(instance->kernels), "fences", dc_json_number(instance->fences));
+}
+
+static json_t *process_json(const dc_job_process *process)
+{
+    json_t *used = json_array(), *instances = json_array(), *settings = json_array();
+    DC_EACH (seen, process->gpus)
+        if (seen->is_used)
+            json_array_append_new(used, json_pack("{s:i, s:s}", "ordinal",
+                                                  (int)(seen - process->gpus.items), "uuid",
+                                                  seen->gpu.uuid));
+    DC_EACH (instance, process->instances)
+        json_array_append_new(instances, instance_json(instance));
+    for (const char **entry = process->variables.items; entry && *entry; entry++)
+        json_array_append_new(settings, json_string(*entry));
+    for (const char **flag = process->flags.items; flag && *flag; flag++)
+        json_array_append_new(settings, json_string(*flag));
+    return json_pack("{s:o, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}", "rank",
+                     dc_json_number(process->rank), "local_rank",
+                     dc_json_number(process->local_rank), "pid", dc_json_number(process->pid),
+                     "cpus", process->cpus, "settings", settings, "used", used, "marks",
+                     marks_json(process->marks), "kernels", dc_json_number(process->totals.kernels),
+                     "fences", dc_json_number(process->totals.fences), "instances", instances);
+}
+
+static json_t *node_json(const dc_stored_job *job, const dc_job_node *node)
+{
+    json_t *gpus = json_array(), *processes = json_array();
+    DC_EACH (site, node->gpus)
+        json_array_append_new(gpus, json_pack("{s:s, s:s, s:s?, s:o}", "uuid", site->gpu.uuid,
+                                              "pci", site->gpu.pci, "name", site->gpu.name, "marks",
+                                              marks_json(site->marks)));
+    DC_EACH (index, node->processes)
+        json_array_append_new(processes, process_json(&job->processes.items[*index]));
+    return json_pack("{s:s, s:I, s:o, s:I, s:o, s:o}", "host", node->host, "layout",
+                     (json_int_t)node->layout, "marks", marks_json(node->marks), "idle_gpus",
+                     (json_int_t)node->idle_gpus, "gpus", gpus, "processes", processes);
+}
+
+static int write_piece(const char *piece, size_t size, void *stream)
+{
+    return fwrite_unlocked(piece, 1, size, stream) == size ? 0 : -1;
+}
+
+void dc_report_write_json(const dc_report *report, FILE *stream)
+{
+    char *rest = json_dumps(report->verdict.document, JSON_INDENT(2));
+    fwrite(rest, 1, strlen(rest) - strlen("\n}"), stream);
+    free(rest);
+    fputs(",\n  \"nodes\": [", stream);
+    DC_EACH (node, report->job.nodes) {
+        if (stream != stdout)
+            dc_progress("writing node %td of %zu", node - report->job.nodes.items + 1,
+                        report->job.nodes.count);
+        fputs(node == report->job.nodes.items ? "\n    " : ",\n    ", stream);
+        json_t *value = node_json(&report->job, node);
+        json_dump_callback(value, write_piece, stream, JSON_COMPACT);
+        json_decref(value);
+    }
+    dc_progress_clear();
+    fputs("\n  ]\n}\n", stream);
+}

@@ -1,0 +1,15 @@
+load("//bazel:cc.bzl", "dc_library")
+
+package(default_visibility = ["//:users_of_command"])
+
+dc_library(
+    name = "run",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//ref",
+        "//src/base/system",
+        "//src/base/text",
+        "//src/inprocess/runtime:virtual",
+    ],
+)

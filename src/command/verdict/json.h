@@ -1,0 +1,30 @@
+/* What the commands add to Jansson. */
+#ifndef DC_JSON_H
+#define DC_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "src/base/text/terminal.h"
+
+/* A new string from any bytes; what is not UTF-8 becomes U+FFFD. NULL gives null. */
+json_t *dc_json_text(const char *text);
+DC_PRINTF(1) json_t *dc_json_format(const char *format, ...);
+
+/* A member of a JSON object, or NULL or DC_NONE if it is not of that type. */
+const char *dc_text_at(const json_t *object, const char *key);
+int64_t dc_number_at(const json_t *object, const char *key);
+
+/* A new number, or null for DC_NONE. */
+json_t *dc_json_number(int64_t number);
+
+/* Opens `path` for writing, with "-" for standard output. NULL, after a message, if it cannot. */
+FILE *dc_output_open(const char *path);
+/* False, after a message, if anything written to `file` was lost. */
+bool dc_output_close(FILE *file, const char *path);
+
+/* Writes a document, or with a NULL path nothing. False after a message. */
+bool dc_json_save(const json_t *document, const char *path);
+
+#endif

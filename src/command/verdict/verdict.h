@@ -1,0 +1,56 @@
+/* Findings, unchecked rules and the exit status, for every command that judges. For one thread. */
+#ifndef DC_VERDICT_H
+#define DC_VERDICT_H
+
+#include <stdint.h>
+
+#include "ref/rules.h"
+#include "src/command/verdict/json.h"
+
+typedef enum {
+    DC_EXIT_CLEAN = 0,
+    DC_EXIT_FOUND = 1,
+    DC_EXIT_USAGE = 2,
+    DC_EXIT_UNCHECKED = 3,
+    DC_EXIT_PROGRAM_FAILED = 4,
+} dc_exit;
+
+/* --strict, --allow and --require. */
+typedef struct {
+    bool strict;
+    bool allowed[DC_RULE_COUNT], required[DC_RULE_COUNT];
+} dc_leniency;
+
+typedef struct {
+    json_t *document; /* the JSON report, owned; a command adds its own keys */
+    dc_leniency leniency;
+    size_t errors, warnings;
+    bool unchecked[DC_RULE_COUNT];
+} dc_verdict;
+
+dc_verdict dc_verdict_new(const dc_leniency *leniency);
+void dc_verdict_free(dc_verdict *verdict);
+
+/* Adds a finding, under "allowed" if its rule is, and takes over `message`, which says what and
+ * where in one line. Returns the finding, borrowed, for further keys; "remedy" may be replaced. */
+json_t *dc_verdict_add(dc_verdict *verdict, dc_rule rule, dc_severity severity, uint64_t count,
+                       json_t *message);
+
+/* Adds a line, such as what was expected, under a finding, and takes it over. */
+void dc_finding_explain(json_t *finding, json_t *line);
+
+/* The first reason given for a rule stands. */
+void dc_verdict_unchecked(dc_verdict *verdict, dc_rule rule, const char *reason);
+
+/* For the rules from `first` to before `end`, which this command never checks: any that is required
+ * is unchecked. */
+void dc_verdict_never_checks(dc_verdict *verdict, dc_rule first, dc_rule end);
+
+/* Sets "verdict". With `may_be_clean` false, as when nothing or only a part was seen, the lack of
+ * an error is not a pass. */
+dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean);
+
+/* The findings, the unchecked rules and a last line with the verdict, for a person. */
+void dc_verdict_print(const dc_verdict *verdict, FILE *stream);
+
+#endif

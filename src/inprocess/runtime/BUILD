@@ -1,0 +1,117 @@
+load("@devcheck_cuda//:found.bzl", CUDA = "FOUND", CUDA_REQUIRED = "REQUIRED")
+load("@devcheck_rocm//:found.bzl", HIP = "FOUND")
+load("//bazel:cc.bzl", "dc_library")
+
+package(default_visibility = ["//:users_of_src"])
+
+COMMON = [
+    "absent.c",
+    "gpus.c",
+    "vendor.h",
+    "witness.c",
+]
+
+dc_library(
+    name = "runtime",
+    srcs = COMMON + ([
+        "cuda/cuda_gpus.c",
+        "cuda/cupti.c",
+    ] if CUDA else []) + ([
+        "hip/hip.c",
+        "hip/hip_gpus.c",
+    ] if HIP else []),
+    hdrs = [
+        "gpus.h",
+        "witness.h",
+    ],
+    implementation_deps = [
+        ":cupti_library",
+        ":imports",
+        ":loaded",
+        ":names",
+        ":virtual",
+        "@devcheck_cuda//:headers",
+        "@devcheck_rocm//:headers",
+    ] + ([":cuda_driver"] if CUDA else []),
+    deps = ["//ref"],
+)
+
+# What a machine with neither vendor's headers builds, for testing on one that has them.
+dc_library(
+    name = "without_vendors",
+    testonly = True,
+    srcs = COMMON,
+    hdrs = [
+        "gpus.h",
+        "witness.h",
+    ],
+    local_defines = [
+        "DC_HAVE_CUDA=0",
+        "DC_HAVE_HIP=0",
+    ],
+    deps = [
+        ":loaded",
+        ":virtual",
+        "//ref",
+    ],
+)
+
+# One archive serves both headers; a program takes only the objects that it calls.
+alias(
+    name = "gpus",
+    actual = ":runtime",
+)
+
+dc_library(
+    name = "cuda_driver",
+    srcs = ["cuda/cuda_driver.c"],
+    hdrs = ["cuda/cuda_driver.h"],
+    target_compatible_with = CUDA_REQUIRED,
+    deps = [
+        ":loaded",
+        "@devcheck_cuda//:headers",
+    ],
+)
+
+dc_library(
+    name = "cupti_library",
+    srcs = ["cuda/cupti_library.c"],
+    hdrs = ["cuda/cupti_library.h"],
+    deps = [
+        ":loaded",
+        "//ref",
+    ],
+)
+
+dc_library(
+    name = "imports",
+    srcs = ["imports.c"],
+    hdrs = ["imports.h"],
+    linkopts = [
+        "-ldl",
+        "-pthread",
+    ],
+)
+
+dc_library(
+    name = "loaded",
+    srcs = ["loaded.c"],
+    hdrs = ["loaded.h"],
+    linkopts = ["-ldl"],
+)
+
+dc_library(
+    name = "names",
+    srcs = ["names.c"],
+    hdrs = [
+        "gpus.h",
+        "names.h",
+    ],
+)
+
+dc_library(
+    name = "virtual",
+    srcs = ["virtual.c"],
+    hdrs = ["virtual.h"],
+    linkopts = ["-ldl"],
+)

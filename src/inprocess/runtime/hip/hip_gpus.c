@@ -1,0 +1,82 @@
+#include <ctype.h>
+#include <dlfcn.h>
+#include <hip/hip_runtime_api.h>
+#include <stdio.h>
+
+#include "ref/devid.h"
+#include "ref/status.h"
+#include "src/inprocess/runtime/loaded.h"
+#include "src/inprocess/runtime/names.h"
+#include "src/inprocess/runtime/vendor.h"
+
+/* Only calls whose arguments are the same from ROCm 5 to 7, as hipDeviceProp_t is not. */
+#define FIND(library, name) ((__typeof__(name) *)dlsym(library, #name))
+
+static void *open_runtime(bool may_load)
+{
+    static const char *const names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                        "libamdhip64.so", "/opt/rocm/lib/libamdhip64.so"};
+    void *library = dc_loaded_open("libamdhip64");
+    for (size_t i = 0; may_load && !library && i < DC_COUNT(names); i++)
+        library = dlopen(names[i], RTLD_LAZY);
+    return library;
+}
+
+/* AMD's sixteen bytes are the hexadecimal digits themselves. A GPU that has no UUID gives "XX", and
+ * is named after its PCI address, so that two never look like one. */
+static void name_uuid(dc_gpu *gpu, const char bytes[16])
+{
+    int digits = 0;
+    while (digits < 16 && isxdigit((unsigned char)bytes[digits]))
+        digits++;
+    if (digits == 16)
+        snprintf(gpu->uuid, sizeof gpu->uuid, "GPU-%.16s", bytes);
+    else
+        snprintf(gpu->uuid, sizeof gpu->uuid, "GPU-XX-%s", gpu->pci);
+}
+
+static hipError_t describe(void *library, int ordinal, dc_gpu *gpu)
+{
+    char pci[32];
+    hipError_t error;
+    if ((error = FIND(library, hipDeviceGetPCIBusId)(pci, sizeof pci, ordinal)) ||
+        (error = FIND(library, hipDeviceGetName)(gpu->name, sizeof gpu->name, ordinal)))
+        return error;
+    dc_gpu_name_pci(gpu, pci);
+    hipUUID uuid = {{0}};
+    __typeof__(hipDeviceGetUuid) *get_uuid = FIND(library, hipDeviceGetUuid); /* from ROCm 5.2 */
+    if (get_uuid && (error = get_uuid(&uuid, ordinal)))
+        return error;
+    name_uuid(gpu, uuid.bytes);
+    return hipSuccess;
+}
+
+void dc_hip_list(dc_gpus_access access, dc_gpus *out)
+{
+    /* A process that has the CUDA driver uses HIP only if it has loaded that too, or if HIP has
+     * devices; otherwise CUDA's reason for having none stands. */
+    bool is_only_runtime = out->type == DC_TYPE_SERIAL;
+    void *library = out->is_virtual ? NULL : open_runtime(access == DC_GPUS_LOAD);
+    if (!library || !FIND(library, hipGetDeviceCount))
+        return;
+    int count = 0;
+    hipError_t error = FIND(library, hipGetDeviceCount)(&count);
+    if (count > DC_GPUS_MAX)
+        count = DC_GPUS_MAX;
+    for (int ordinal = 0; ordinal < count && !error; ordinal++)
+        error = describe(library, ordinal, &out->gpus[ordinal]);
+    if (!error && count > 0) {
+        out->type = DC_TYPE_HIP;
+        out->count = (uint32_t)count;
+    } else if (is_only_runtime) {
+        out->type = DC_TYPE_HIP;
+        snprintf(out->why_none, sizeof out->why_none, "the HIP runtime says %s",
+                 FIND(library, hipGetErrorName)(error ? error : hipErrorNoDevice));
+    }
+}
+
+bool dc_hip_select(uint32_t ordinal)
+{
+    void *library = open_runtime(false);
+    return library && FIND(library, hipSetDevice)((int)ordinal) == hipSuccess;
+}

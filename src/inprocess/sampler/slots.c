@@ -1,0 +1,30 @@
+#include "src/inprocess/sampler/slots.h"
+
+#include "src/inprocess/sampler/guest.h"
+
+_Atomic(dc_slot *) dc_slot_pages[DC_SLOT_PAGES];
+static unsigned page_count;
+
+static dc_slot *add_page(dc_slot_home *home)
+{
+    dc_slot *page = dc_guest_allocate(DC_SLOTS_PER_PAGE * sizeof *page);
+    if (!page)
+        return NULL;
+    for (unsigned i = 0; i < DC_SLOTS_PER_PAGE; i++)
+        page[i] = (dc_slot){.id = page_count * DC_SLOTS_PER_PAGE + i,
+                            .next = i + 1 < DC_SLOTS_PER_PAGE ? &page[i + 1] : NULL,
+                            .home = home};
+    atomic_store(&dc_slot_pages[page_count++], page);
+    return page;
+}
+
+dc_slot *dc_slots_collect(dc_slot_home *home)
+{
+    dc_slot *list = atomic_exchange(home, NULL);
+    if (!list) {
+        dc_guest_lock();
+        list = page_count < DC_SLOT_PAGES ? add_page(home) : NULL;
+        dc_guest_unlock();
+    }
+    return list;
+}

@@ -1,0 +1,7 @@
+sh_test(
+    name = "ids_test",
+    size = "small",
+    srcs = ["ids_test.sh"],
+    data = ["//src/cli:devcheck"],
+    deps = ["//tests/harness"],
+)

@@ -1,0 +1,51 @@
+load("//bazel:cc.bzl", "dc_test")
+
+dc_test(
+    name = "judge_test",
+    srcs = ["judge_test.c"],
+    deps = [
+        "//props/placement:launch",
+        "//src/command/placement",
+    ],
+)
+
+sh_library(
+    name = "shell",
+    testonly = True,
+    srcs = ["placement.sh"],
+    data = [
+        "topology.awk",
+        "//src/cli:devcheck",
+    ],
+    deps = ["//tests/harness"],
+)
+
+[sh_test(
+    name = subject + "_test",
+    size = "small",
+    srcs = [subject + "_test.sh"],
+    deps = [":shell"],
+) for subject in [
+    "assign",
+    "bind",
+    "field",
+    "sites",
+]]
+
+[sh_test(
+    name = vendor + "_driver_test",
+    size = "small",
+    srcs = ["driver_test.sh"],
+    args = [vendor],
+    data = [
+        "//src/sim:" + vendor,
+        "//gpu_tests/sim:%s_app" % vendor,
+    ],
+    deps = [
+        ":shell",
+        "//gpu_tests/sim:shell",
+    ],
+) for vendor in [
+    "cuda",
+    "hip",
+]]

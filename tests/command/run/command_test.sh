@@ -1,0 +1,114 @@
+#!/usr/bin/env bash
+# shellcheck disable=SC2016 # the commands under test expand their own variables
+# shellcheck source=tests/harness/harness.sh
+. tests/harness/harness.sh
+devcheck=$root/src/cli/devcheck
+checker=$(realpath "$root/src/checker/libdevcheck.so")
+
+test_a_program_that_never_loads_the_checker_is_not_clean() {
+    expect_status 3 "$devcheck" run --json report.json -- true
+    expect_text stderr 'No process loaded the checker'
+    expect_text stderr Kokkos_ENABLE_LIBDL
+    expect_json report.json '[.verdict, .events, (.unchecked | length)]' '["unchecked",0,17]'
+    expect_equal "$(ls -A)" $'report.json\nstderr\nstdout'
+}
+
+test_streams_and_words_are_the_programs() {
+    expect_status 3 "$devcheck" run sh -c 'cat; printf "<%s>" "$@"' sh --strict '' 'a b' '$(x);' <<<in
+    expect_equal "$(cat stdout)" $'in\n<--strict><><a b><$(x);>'
+}
+
+test_a_failure_is_stored() {
+    expect_status 4 "$devcheck" run --out a -- sh -c 'exit 7'
+    expect_text stderr 'status 7'
+    expect_status 4 "$devcheck" report a --json -
+    expect_json stdout '[.status, .signal]' '[7,null]'
+    expect_status 4 "$devcheck" run --out b --json - -- sh -c 'kill -KILL $$'
+    expect_json stdout '[.status, .signal, .incomplete]' '[137,9,true]'
+    (trap '' CHLD && expect_status 4 "$devcheck" run -- sh -c 'exit 5')
+}
+
+test_signals_reach_the_program() {
+    local signal
+    for signal in TERM HUP USR1 USR2; do
+        expect_status 4 "$devcheck" run -- \
+            sh -c "trap 'exit 42' $signal; kill -$signal \$PPID; while sleep 0.05; do :; done"
+        expect_text stderr 'status 42'
+    done
+}
+
+test_bad_usage_is_refused_before_the_program_runs() {
+    local options
+    touch file
+    for options in '--out file' '--out file/x' '--json none/x' '--html .' '--json x --html x' \
+        '--virtual-gpus 0' '--virtual-gpus 129' '--allow nothing' '--forbid-default-instance='; do
+        # shellcheck disable=SC2086 # split on purpose
+        expect_status 2 "$devcheck" run $options -- touch ran
+    done
+    expect_status 2 "$devcheck" run
+    expect_status 2 "$devcheck" run -- ./absent
+    expect_text stderr "'./absent': No such file"
+    expect_equal "$(ls -A)" $'file\nstderr\nstdout'
+}
+
+test_two_jobs_never_mix_and_nothing_is_deleted() {
+    mkdir -p 'my dir' by-hand
+    echo mine | tee 'my dir/notes' >by-hand/node.1.0.jsonl
+    expect_status 3 "$devcheck" run --out 'my dir' --json 'my dir/report.json' -- true
+    expect_status 2 "$devcheck" run --out 'my dir' -- touch ran
+    expect_text stderr "'my dir' already holds a run"
+    expect_status 2 "$devcheck" run --out by-hand -- touch ran
+    expect_status 3 "$devcheck" run -- sh -c 'echo mine >"$DEVCHECK_OUT/notes"'
+    expect_equal "$(cat 'my dir/notes' by-hand/* devcheck-*/notes)" $'mine\nmine\nmine'
+    [[ ! -e ran ]]
+}
+
+test_the_default_directory_is_in_the_working_one() {
+    expect_status 3 "$devcheck" run -- sh -c 'dirname "$DEVCHECK_OUT"'
+    expect_equal "$(cat stdout)" "$(pwd -P)"
+}
+
+lists='echo "$KOKKOS_TOOLS_LIBS|${KOKKOS_PROFILE_LIBRARY-unset}|$*"'
+
+test_the_checker_goes_in_front_of_the_users_tools() {
+    local variable both="$checker;a.so;b.so"
+    for variable in KOKKOS_TOOLS_LIBS KOKKOS_PROFILE_LIBRARY; do
+        expect_status 3 env "$variable=a.so;b.so" "$devcheck" run -- sh -c "$lists"
+        expect_equal "$(cat stdout)" "$both|$both|"
+        expect_status 3 "$devcheck" run -- env "$variable=a.so;b.so" sh -c "$lists"
+        expect_equal "$(cat stdout)" "$both|$both|"
+    done
+    KOKKOS_TOOLS_LIBS=$both expect_status 3 "$devcheck" run -- sh -c "$lists"
+    expect_equal "$(cat stdout)" "$both|$both|"
+    KOKKOS_TOOLS_LIBS=c.so expect_status 3 "$devcheck" run -- \
+        sh -c "$lists" sh '--kokkos-tools-libs=a.so;b.so'
+    expect_equal "$(cat stdout)" "$both|$both|--kokkos-tools-libs=$both"
+}
+
+test_new_kokkos_is_spared_the_deprecated_variable() {
+    { cat "$(type -P true)" && echo libkokkoscore.so.4.6; } >app
+    chmod +x app
+    expect_status 3 "$devcheck" run -- sh -c "$lists" sh ./app
+    expect_equal "$(cat stdout)" "$checker|unset|./app"
+}
+
+test_slurm_is_asked_for_our_variables_where_it_would_hold_them_back() {
+    printf '#!/bin/sh\necho "$SLURM_EXPORT_ENV $*"\n' >srun
+    chmod +x srun
+    SLURM_EXPORT_ENV=NONE expect_status 3 "$devcheck" run --repair -- ./srun --export=HOME app
+    local variable option name
+    read -r variable option _ <stdout
+    for name in KOKKOS_TOOLS_LIBS DEVCHECK_OUT DEVCHECK_JOB DEVCHECK_REPAIR; do
+        [[ ,$variable, == *,$name,* && $option, == --export=HOME*,$name,* ]]
+    done
+    SLURM_EXPORT_ENV=ALL expect_status 3 "$devcheck" run -- ./srun true --export=mesh.vtk
+    expect_equal "$(cat stdout)" 'ALL true --export=mesh.vtk'
+}
+
+test_a_copy_without_its_library_says_so() {
+    cp "$devcheck" alone
+    expect_status 2 ./alone run -- true
+    expect_text stderr 'cannot find libdevcheck.so'
+}
+
+run_tests

@@ -1,0 +1,328 @@
+/* The witness and the GPU list on a simulated node, once for CUDA and once for HIP. Criterion gives
+ * each test a process of its own, so each sets the node up before its first call. */
+#include <criterion/criterion.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "src/inprocess/runtime/gpus.h"
+#include "src/inprocess/runtime/witness.h"
+#include "src/sim/gpu.h"
+
+#define IS_HIP (GPU_TYPE == DC_TYPE_HIP)
+#define MUST(call) cr_assert_eq((int)(call), 0, #call)
+
+static _Thread_local dc_work last;
+static _Thread_local int reports;
+static dc_gpus gpus;
+
+static void sink(const dc_work *work)
+{
+    last = *work;
+    reports++;
+}
+
+/* The stream of the one report since the last look, which must be of this kind and device. */
+#define SEEN(kind, ordinal) seen(kind, ordinal, __LINE__)
+static uint64_t seen(dc_work_kind kind, uint32_t ordinal, int line)
+{
+    cr_assert_eq(reports, 1, "line %d: %d reports", line, reports);
+    cr_assert(last.kind == kind && last.type == GPU_TYPE && last.ordinal == ordinal,
+              "line %d: kind %d on device %u", line, last.kind, last.ordinal);
+    reports = 0;
+    return last.stream;
+}
+
+static void start_on(int device)
+{
+    MUST(GPU(SetDevice)(device));
+    dc_witness witness = dc_witness_start(sink);
+    cr_assert_str_eq(witness.name, IS_HIP ? "hip" : "cupti", "%s", witness.why_not);
+    cr_assert(witness.type == GPU_TYPE && !witness.is_virtual && !witness.why_not[0]);
+}
+
+static void eight_gpus(void)
+{
+    setenv("DEVCHECK_SIM_GPUS", "8", 1);
+}
+
+TestSuite(witness, .init = eight_gpus, .timeout = 60);
+
+Test(witness, places_work_by_its_stream_and_not_by_the_current_device)
+{
+    gpu_stream stream;
+    void *memory;
+    dim3 one = {1, 1, 1};
+    start_on(5);
+    MUST(GPU(StreamCreate)(&stream));
+    MUST(GPU(Malloc)(&memory, 4));
+    MUST(GPU(SetDevice)(2));
+    MUST(gpu_launch_nothing(stream));
+    uint64_t id = SEEN(DC_WORK_LAUNCH, 5);
+    cr_assert_neq(id, 0);
+    MUST(GPU(LaunchCooperativeKernel)("nothing", one, one, NULL, 0, stream));
+    cr_assert_eq(SEEN(DC_WORK_LAUNCH, 5), id);
+    MUST(GPU(MemsetAsync)(memory, 0, 4, stream));
+    cr_assert_eq(SEEN(DC_WORK_MEMSET, 5), id);
+    MUST(GPU(StreamSynchronize)(stream));
+    cr_assert_eq(SEEN(DC_WORK_STREAM_WAIT, 5), id);
+    MUST(GPU(DeviceSynchronize)());
+    cr_assert_eq(SEEN(DC_WORK_DEVICE_WAIT, 2), 0);
+    MUST(GPU(StreamDestroy)(stream));
+    cr_assert_eq(SEEN(DC_WORK_STREAM_GONE, 5), id);
+    cr_assert_eq(dc_witness_missed(), 0);
+}
+
+Test(witness, follows_a_handle_that_is_reused_on_another_device)
+{
+    gpu_stream first, second;
+    start_on(1);
+    MUST(GPU(StreamCreate)(&first));
+    MUST(gpu_launch_nothing(first));
+    MUST(GPU(StreamDestroy)(first));
+    MUST(GPU(SetDevice)(6));
+    MUST(GPU(StreamCreate)(&second));
+    MUST(GPU(SetDevice)(1));
+    cr_assert_eq(first, second);
+    reports = 0;
+    MUST(gpu_launch_nothing(second));
+    SEEN(DC_WORK_LAUNCH, 6);
+}
+
+Test(witness, sees_a_launch_on_the_wrong_device)
+{
+    gpu_stream stream;
+    uint32_t current;
+    setenv("DEVCHECK_SIM_FAULT", "wrong-device", 1);
+    start_on(7);
+    MUST(GPU(StreamCreate)(&stream));
+    MUST(gpu_launch_nothing(stream));
+    SEEN(DC_WORK_LAUNCH, 0);
+    cr_assert(dc_witness_current(&current) && current == 7);
+}
+
+Test(witness, reports_a_graph_when_it_runs_and_not_while_it_is_captured)
+{
+    gpu_stream captured, other;
+    GPU(Graph_t) graph;
+    GPU(GraphExec_t) executable;
+    start_on(3);
+    MUST(GPU(StreamCreate)(&captured) || GPU(StreamCreate)(&other));
+    MUST(GPU(StreamBeginCapture)(captured, GPU(StreamCaptureModeRelaxed)));
+    MUST(gpu_launch_nothing(captured));
+    cr_assert_eq(reports, 0);
+    MUST(gpu_launch_nothing(other));
+    uint64_t id = SEEN(DC_WORK_LAUNCH, 3);
+    MUST(GPU(StreamEndCapture)(captured, &graph));
+    MUST(GPU(GraphInstantiateWithFlags)(&executable, graph, 0));
+    MUST(GPU(GraphLaunch)(executable, captured));
+    cr_assert_neq(SEEN(DC_WORK_LAUNCH, 3), id);
+    MUST(GPU(GraphExecDestroy)(executable) || GPU(GraphDestroy)(graph));
+}
+
+Test(witness, passes_over_calls_that_fail_and_keeps_their_error)
+{
+    start_on(1);
+    setenv("DEVCHECK_SIM_FAULT", "fail:launch", 1);
+    cr_assert_eq(gpu_launch_nothing(NULL), GPU(ErrorUnknown));
+    cr_assert_eq(GPU(GetLastError)(), GPU(ErrorUnknown));
+    cr_assert_neq(GPU(StreamDestroy)((gpu_stream)&gpus), GPU(Success));
+    cr_assert(reports == 0 && dc_witness_missed() == 0);
+}
+
+Test(witness, counts_what_it_cannot_place)
+{
+    gpu_stream stream;
+    start_on(1);
+    MUST(GPU(StreamCreate)(&stream));
+    setenv("DEVCHECK_SIM_FAULT", "fail:cuStreamGetCtx,fail:hipGetStreamDeviceId", 1);
+    MUST(gpu_launch_nothing(stream));
+    cr_assert(reports == 0 && dc_witness_missed() == 1);
+}
+
+Test(witness, is_silent_once_stopped_and_starts_again)
+{
+    uint32_t current;
+    start_on(4);
+    dc_witness_stop();
+    MUST(gpu_launch_nothing(NULL));
+    cr_assert(reports == 0 && !dc_witness_current(&current));
+    start_on(4);
+    MUST(gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 4);
+}
+
+Test(witness, may_be_stopped_in_a_forked_child)
+{
+    int status = -1;
+    start_on(4);
+    pid_t child = fork();
+    if (child == 0) {
+        dc_witness_stop();
+        _exit(gpu_launch_nothing(NULL) || reports);
+    }
+    cr_assert(waitpid(child, &status, 0) == child && status == 0);
+}
+
+typedef struct {
+    int device, wrong;
+    uint64_t legacy, own;
+    pthread_barrier_t *all_alive;
+} worker;
+
+static uint64_t launch_on(worker *self, gpu_stream stream)
+{
+    reports = 0;
+    self->wrong += gpu_launch_nothing(stream) || reports != 1 || (int)last.ordinal != self->device;
+    return last.stream;
+}
+
+static void *work(void *argument)
+{
+    worker *self = argument;
+    self->wrong += GPU(SetDevice)(self->device) != 0;
+    self->legacy = launch_on(self, NULL);
+    self->own = launch_on(self, GPU(StreamPerThread));
+    for (int i = 0; i < 300; i++) {
+        gpu_stream stream;
+        self->wrong += GPU(StreamCreate)(&stream) != 0;
+        uint64_t id = launch_on(self, stream);
+        self->wrong += GPU(StreamSynchronize)(stream) || GPU(StreamDestroy)(stream);
+        self->wrong += last.stream != id || launch_on(self, NULL) != self->legacy;
+    }
+    pthread_barrier_wait(self->all_alive);
+    return NULL;
+}
+
+Test(witness, keeps_threads_and_their_default_streams_apart)
+{
+    enum {
+        THREADS = 6
+    };
+    pthread_t threads[THREADS];
+    worker workers[THREADS];
+    pthread_barrier_t all_alive;
+    pthread_barrier_init(&all_alive, NULL, THREADS);
+    start_on(0);
+    for (int i = 0; i < THREADS; i++) {
+        workers[i] = (worker){.device = i / 2, .all_alive = &all_alive};
+        MUST(pthread_create(&threads[i], NULL, work, &workers[i]));
+    }
+    for (int i = 0; i < THREADS; i++) {
+        MUST(pthread_join(threads[i], NULL));
+        cr_assert_eq(workers[i].wrong, 0);
+        for (int j = 0; j < i; j++) {
+            cr_assert_eq(workers[i].legacy == workers[j].legacy, i / 2 == j / 2);
+            cr_assert(workers[i].own != workers[j].own && workers[i].own != workers[j].legacy);
+        }
+    }
+}
+
+Test(witness, lists_and_selects_what_the_mask_leaves)
+{
+    int device = -1;
+    setenv("DEVCHECK_SIM_PCI", "0000:01:00.0,0001:C1:1f.0", 1);
+    setenv(IS_HIP ? "ROCR_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES", "7,1", 1);
+    dc_gpus_list(DC_GPUS_LOAD, &gpus);
+    cr_assert(gpus.type == GPU_TYPE && gpus.count == 2 && !gpus.is_virtual && !gpus.why_none[0]);
+    cr_assert_str_eq(gpus.gpus[0].pci, "0000:08:00.0");
+    cr_assert_str_eq(gpus.gpus[1].pci, "0001:c1:1f.0");
+    cr_assert_str_eq(gpus.gpus[1].name, "Simulated GPU");
+    cr_assert_str_eq(gpus.gpus[1].uuid,
+                     IS_HIP ? "GPU-83013669aebfde30" : "GPU-83013669-aebf-de30-7c74-2d6f139a4a0d");
+    cr_assert(!gpus.gpus[1].has_context && !dc_gpus_select(&gpus, 2) && dc_gpus_select(&gpus, 1));
+    cr_assert(GPU(GetDevice)(&device) == 0 && device == 1);
+    dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
+    cr_assert(!gpus.gpus[0].has_context && gpus.gpus[1].has_context == !IS_HIP);
+}
+
+Test(witness, says_why_there_is_no_gpu)
+{
+    setenv("DEVCHECK_SIM_GPUS", "0", 1);
+    cr_assert_neq(GPU(SetDevice)(0), GPU(Success));
+    dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
+    cr_assert(gpus.type == GPU_TYPE && gpus.count == 0);
+    cr_assert(strstr(gpus.why_none, IS_HIP ? "hipErrorNoDevice" : "CUDA_ERROR_N"));
+}
+
+#ifdef SIM_HIP
+hipError_t hipStreamSynchronize_spt(hipStream_t stream); /* NOLINT(readability-redundant-*) */
+
+Test(witness, reads_stream_zero_as_the_threads_own_in_per_thread_calls)
+{
+    start_on(3);
+    MUST(gpu_launch_nothing(hipStreamPerThread));
+    uint64_t own = SEEN(DC_WORK_LAUNCH, 3);
+    MUST(hipStreamSynchronize_spt(NULL));
+    cr_assert_eq(SEEN(DC_WORK_STREAM_WAIT, 3), own);
+    MUST(hipStreamSynchronize(NULL));
+    cr_assert_neq(SEEN(DC_WORK_STREAM_WAIT, 3), own);
+}
+
+Test(witness, takes_the_stream_from_a_launch_configuration)
+{
+    hipLaunchConfig_t config = {.gridDim = {1, 1, 1}, .blockDim = {1, 1, 1}};
+    start_on(6);
+    MUST(hipStreamCreate(&config.stream) || hipSetDevice(1));
+    MUST(hipLaunchKernelExC(&config, "nothing", NULL));
+    SEEN(DC_WORK_LAUNCH, 6);
+}
+
+static int (*open_plugin(void))(void)
+{
+    void *plugin = dlopen("tests/inprocess/runtime/libplugin.so", RTLD_NOW | RTLD_LOCAL);
+    cr_assert(plugin, "%s", dlerror());
+    return dlsym(plugin, "plugin_launch");
+}
+
+Test(witness, sees_a_library_whose_imports_are_read_only)
+{
+    int (*launch)(void) = open_plugin();
+    start_on(2);
+    MUST(launch());
+    SEEN(DC_WORK_LAUNCH, 2);
+}
+
+Test(witness, sees_a_library_opened_later_from_the_next_wait_on)
+{
+    start_on(2);
+    int (*launch)(void) = open_plugin();
+    MUST(hipDeviceSynchronize());
+    SEEN(DC_WORK_DEVICE_WAIT, 2);
+    MUST(launch());
+    SEEN(DC_WORK_LAUNCH, 2);
+}
+#else
+static void expect_none(const char *reason)
+{
+    dc_witness witness = dc_witness_start(sink);
+    cr_assert_str_eq(witness.name, "none");
+    cr_assert(strstr(witness.why_not, reason), "%s", witness.why_not);
+}
+
+Test(witness, loads_and_starts_no_driver_by_itself)
+{
+    expect_none("has loaded neither");
+    dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
+    cr_assert(gpus.type == DC_TYPE_SERIAL && gpus.count == 0);
+    cr_assert_null(dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD));
+    cr_assert_not_null(dlopen("libcuda.so.1", RTLD_LAZY));
+    expect_none("has not started CUDA");
+}
+
+Test(witness, says_what_keeps_it_from_cupti_and_leaves_the_slot_free)
+{
+    MUST(cudaSetDevice(1));
+    setenv("DEVCHECK_SIM_FAULT", "subscriber-taken", 1);
+    expect_none("another profiler");
+    setenv("DEVCHECK_SIM_FAULT", "fail:cuptiEnableCallback", 1);
+    expect_none("would not start: CUPTI_ERROR_UNKNOWN");
+    unsetenv("DEVCHECK_SIM_FAULT");
+    setenv("DEVCHECK_CUPTI", "libm.so.6", 1);
+    expect_none("cuptiSubscribe");
+    setenv("DEVCHECK_CUPTI", "", 1);
+    start_on(1);
+}
+#endif

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Whatever fails, the program ends well, the child's events pair, and no loss goes unsaid.
+source tests/inprocess/sampler/common.sh
+source tests/faults/faults.sh
+
+depth=1
+
+trial() {
+    rm -f summary.json
+    play "${faulty[@]}" $prob=100 $verbose=$((depth == 1)) $fences=on DEVCHECK_SAMPLER_SUMMARY=on \
+        DEVCHECK_SAMPLER_JSON=summary.json -- loop=1 nest="$depth" "$(printf '%9000s:' long)"
+    local begins
+    begins=$(grep -c '^begin' stdout || true)
+    expect_lines stdout '^end' "$begins"
+    [[ ! -s summary.json ]] || expect_json summary.json .format 1
+    if [[ $begins != $((depth + 6)) || ! -s summary.json ]] || ! grep -q '^warning\|nested$' stderr; then
+        grep '^devcheck: ' stderr | grep -qv ' sampled ' || fail 'something was lost without a word'
+    fi
+}
+
+test_each_allocation() { depth=257 each_fault allocation trial; }
+test_each_open() { each_fault open trial; }
+test_each_write() { each_fault write trial; }
+
+test_a_closed_pipe_for_messages() {
+    mkfifo pipe
+    # shellcheck disable=SC2094 # a writer can open it only while there is a reader
+    exec 3<>pipe 4>pipe 3<&-
+    env $skip=-1 DEVCHECK_SAMPLER_SUMMARY=on "$host" "$sampler" 5 >stdout 2>&4
+    expect_text stdout 'done'
+}
+
+run_tests
