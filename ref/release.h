@@ -1,4 +1,5 @@
-/* What differs between Kokkos releases. A new release is a new row in release.c. All pure. */
+/* What differs between Kokkos releases. A new release is a row in id/release.c, and what it changes
+ * is a trait there. Nothing else compares versions. All pure. */
 #ifndef DC_RELEASE_H
 #define DC_RELEASE_H
 
@@ -38,6 +39,55 @@ typedef struct {
     bool known; /* false if the version is not listed */
     bool exact; /* false if the version is only the newest that fits an interface version */
 } dc_release;
+
+/* Something that some releases do and others do not. The values are fixed. */
+typedef enum {
+    /* What a tool is told. */
+    DC_TRAIT_TYPE_CODES = 0,            /* ids name the backend */
+    DC_TRAIT_TUNING_EVENTS = 1,         /* the six tuning callbacks */
+    DC_TRAIT_DUAL_VIEW_EVENTS = 2,      /* dual_view_sync and dual_view_modify */
+    DC_TRAIT_METADATA = 3,              /* declare_metadata */
+    DC_TRAIT_TOOL_SETTINGS = 4,         /* request_tool_settings, and the programming interface */
+    DC_TRAIT_TOOL_FLAGS = 5,            /* --kokkos-tools-*, parse_args and print_help */
+    DC_TRAIT_FENCE_EVENTS = 6,          /* begin_fence and end_fence are raised */
+    DC_TRAIT_PARSES_ARGS_TWICE = 7,     /* parse_args is called two times */
+    DC_TRAIT_TOOLS_LIBS_VARIABLE = 8,   /* KOKKOS_TOOLS_LIBS, after KOKKOS_PROFILE_LIBRARY */
+    DC_TRAIT_PLATFORM_METADATA = 9,     /* the key "platform" */
+    DC_TRAIT_PLAIN_BACKEND_NAME = 10,   /* "Default Device" is "Cuda", not a mangled name */
+    DC_TRAIT_SYCL_DEVICE_IN_ID = 11,    /* a SYCL kernel's id has its device */
+    DC_TRAIT_SEVERAL_CUDA_DEVICES = 12, /* instances of one process may be on several devices */
+    DC_TRAIT_SEVERAL_HIP_DEVICES = 13,
+    /* Backends and memory spaces. */
+    DC_TRAIT_OPENMPTARGET = 14,
+    DC_TRAIT_HBW_SPACE = 15,
+    DC_TRAIT_SYCL_SHARED_SPACE = 16,
+    DC_TRAIT_SYCL_HOST_SPACE = 17,
+    DC_TRAIT_HIP_MANAGED_SPACE = 18,
+    /* The choice of a device. */
+    DC_TRAIT_FIRST_DEVICE_FLAGS = 19,    /* --[kokkos-]device and --[kokkos-]ndevices */
+    DC_TRAIT_SECOND_DEVICE_FLAGS = 20,   /* --device-id and --[kokkos-]num-devices */
+    DC_TRAIT_DEVICE_ID_FLAG = 21,        /* --kokkos-device-id */
+    DC_TRAIT_DEVICE_LIST = 22,           /* KOKKOS_VISIBLE_DEVICES and --kokkos-map-device-id-by */
+    DC_TRAIT_CTEST_GROUPS = 23,          /* CTest's resource groups allot devices */
+    DC_TRAIT_RANK_MUST_PARSE = 24,       /* a local rank that is no number stops the program */
+    DC_TRAIT_NEGATIVE_RANK_IS_NONE = 25, /* a negative local rank counts as none */
+    DC_TRAIT_DEVICE_ID_QUERY = 26,       /* Kokkos::device_id() */
+    DC_TRAIT_NUM_DEVICES_QUERY = 27,     /* Kokkos::num_devices() */
+    DC_TRAIT_READS_HYDRA_AND_PMI = 28,   /* MPI_LOCALRANKID and PMI_LOCAL_RANK give a local rank */
+    DC_TRAIT_READS_PALS = 29,            /* so does PALS_LOCAL_RANKID */
+    DC_TRAIT_ALWAYS = 30,                /* for a column of a table: true of every release */
+    DC_TRAIT_NEVER = 31,
+    DC_TRAIT_LIMIT /* grows from release to release */
+} dc_trait;
+
+typedef struct {
+    uint32_t since, until; /* the first version with the trait, and the first without it again */
+    const char *source;    /* where to see it in Kokkos: release, file under core/src, and name */
+} dc_trait_range;
+
+extern const dc_trait_range dc_release_traits[DC_TRAIT_LIMIT];
+
+bool dc_release_has(dc_release release, dc_trait trait);
 
 /* Oldest first; NULL past the end. */
 const dc_series *dc_release_series(size_t index);

@@ -25,6 +25,63 @@ static const dc_series table[] = {
     {50100, 50101, 20240906, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 6},
 };
 
+#define STILL UINT32_MAX
+
+const dc_trait_range dc_release_traits[DC_TRAIT_LIMIT] = {
+    [DC_TRAIT_TYPE_CODES] = {30100, STILL,
+                             "3.1.00 impl/Kokkos_Profiling_Interface.hpp, device_id()"},
+    [DC_TRAIT_TUNING_EVENTS] = {30200, STILL, "3.2.00 impl/Kokkos_Profiling.cpp, initialize()"},
+    [DC_TRAIT_DUAL_VIEW_EVENTS] = {30300, STILL,
+                                   "3.3.00 impl/Kokkos_Profiling.cpp, syncDualView()"},
+    [DC_TRAIT_METADATA] = {30400, STILL, "3.4.00 impl/Kokkos_Profiling.cpp, declareMetadata()"},
+    [DC_TRAIT_TOOL_SETTINGS] = {30400, STILL, "3.4.00 impl/Kokkos_Profiling.cpp, initialize()"},
+    [DC_TRAIT_TOOL_FLAGS] = {30400, STILL,
+                             "3.4.00 impl/Kokkos_Core.cpp, parse_command_line_arguments()"},
+    [DC_TRAIT_FENCE_EVENTS] = {30500, STILL,
+                               "3.5.00 impl/Kokkos_Profiling.hpp, profile_fence_event()"},
+    [DC_TRAIT_PARSES_ARGS_TWICE] = {30600, STILL,
+                                    "3.6.00 impl/Kokkos_Core.cpp, initialize_profiling()"},
+    [DC_TRAIT_TOOLS_LIBS_VARIABLE] =
+        {30700, STILL, "3.7.00 impl/Kokkos_Profiling.cpp, parse_environment_variables()"},
+    [DC_TRAIT_PLATFORM_METADATA] = {40100, STILL,
+                                    "4.1.00 impl/Kokkos_Core.cpp, pre_initialize_internal()"},
+    [DC_TRAIT_PLAIN_BACKEND_NAME] = {40500, STILL,
+                                     "4.5.00 impl/Kokkos_Core.cpp, pre_initialize_internal()"},
+    [DC_TRAIT_SYCL_DEVICE_IN_ID] = {40000, STILL, "4.0.00 SYCL/Kokkos_SYCL.cpp, impl_initialize()"},
+    [DC_TRAIT_SEVERAL_CUDA_DEVICES] = {40300, STILL,
+                                       "4.3.00 Cuda/Kokkos_Cuda_Instance.hpp, cuda_devices"},
+    [DC_TRAIT_SEVERAL_HIP_DEVICES] = {40600, STILL,
+                                      "4.6.00 HIP/Kokkos_HIP_Instance.hpp, hip_devices"},
+    [DC_TRAIT_OPENMPTARGET] = {0, 50100, "5.1.0 CHANGELOG.md, which announces its removal"},
+    [DC_TRAIT_HBW_SPACE] = {0, 40300, "4.2.01 Kokkos_HBWSpace.hpp, HBWSpace"},
+    [DC_TRAIT_SYCL_SHARED_SPACE] = {30400, STILL,
+                                    "3.4.00 Kokkos_SYCL_Space.hpp, SYCLSharedUSMSpace"},
+    [DC_TRAIT_SYCL_HOST_SPACE] = {30500, STILL, "3.5.00 Kokkos_SYCL_Space.hpp, SYCLHostUSMSpace"},
+    [DC_TRAIT_HIP_MANAGED_SPACE] = {30700, STILL, "3.7.00 Kokkos_HIP_Space.hpp, HIPManagedSpace"},
+    [DC_TRAIT_FIRST_DEVICE_FLAGS] = {0, 40300,
+                                     "4.2.01 impl/Kokkos_Core.cpp, parse_command_line_arguments()"},
+    [DC_TRAIT_SECOND_DEVICE_FLAGS] =
+        {30100, 40300, "3.1.00 impl/Kokkos_Core.cpp, parse_command_line_arguments()"},
+    [DC_TRAIT_DEVICE_ID_FLAG] = {30100, STILL,
+                                 "3.1.00 impl/Kokkos_Core.cpp, parse_command_line_arguments()"},
+    [DC_TRAIT_DEVICE_LIST] = {30700, STILL, "3.7.00 impl/Kokkos_Core.cpp, get_visible_devices()"},
+    [DC_TRAIT_CTEST_GROUPS] = {30100, STILL, "3.1.00 impl/Kokkos_Core.cpp, get_ctest_gpu()"},
+    [DC_TRAIT_RANK_MUST_PARSE] = {30200, STILL, "3.2.00 impl/Kokkos_Core.cpp, get_gpu()"},
+    [DC_TRAIT_NEGATIVE_RANK_IS_NONE] = {40000, STILL, "4.0.00 impl/Kokkos_Core.cpp, get_gpu()"},
+    [DC_TRAIT_DEVICE_ID_QUERY] = {40100, STILL, "4.1.00 impl/Kokkos_Core.cpp, device_id()"},
+    [DC_TRAIT_NUM_DEVICES_QUERY] = {40300, STILL, "4.3.00 impl/Kokkos_Core.cpp, num_devices()"},
+    [DC_TRAIT_READS_HYDRA_AND_PMI] = {30701, STILL, "3.7.01 impl/Kokkos_Core.cpp, get_gpu()"},
+    [DC_TRAIT_READS_PALS] = {50100, STILL, "5.1.0 CHANGELOG.md, pull request 8895"},
+    [DC_TRAIT_ALWAYS] = {0, STILL, ""},
+    [DC_TRAIT_NEVER] = {0, 0, ""},
+};
+
+bool dc_release_has(dc_release release, dc_trait trait)
+{
+    const dc_trait_range *range = &dc_release_traits[trait];
+    return range->since <= release.version && release.version < range->until;
+}
+
 const dc_series *dc_release_series(size_t index)
 {
     return index < DC_COUNT(table) ? &table[index] : NULL;

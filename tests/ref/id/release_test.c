@@ -85,3 +85,57 @@ Test(release, is_spelt_as_kokkos_does)
     expect_spelling(999999, "99.99.99");
     expect_spelling(UINT32_MAX, "96.72.95");
 }
+
+static bool has(uint32_t version, dc_trait trait)
+{
+    return dc_release_has((dc_release){.version = version}, trait);
+}
+
+Test(release, each_trait_begins_and_ends_where_kokkos_changed)
+{
+    static const struct {
+        dc_trait trait;
+        uint32_t first, gone; /* 0 for "from the start" and for "still there" */
+    } rows[DC_TRAIT_NEVER] = {
+        {DC_TRAIT_TYPE_CODES, 30100, 0},
+        {DC_TRAIT_TUNING_EVENTS, 30200, 0},
+        {DC_TRAIT_DUAL_VIEW_EVENTS, 30300, 0},
+        {DC_TRAIT_METADATA, 30400, 0},
+        {DC_TRAIT_TOOL_SETTINGS, 30400, 0},
+        {DC_TRAIT_TOOL_FLAGS, 30400, 0},
+        {DC_TRAIT_FENCE_EVENTS, 30500, 0},
+        {DC_TRAIT_PARSES_ARGS_TWICE, 30600, 0},
+        {DC_TRAIT_TOOLS_LIBS_VARIABLE, 30700, 0},
+        {DC_TRAIT_PLATFORM_METADATA, 40100, 0},
+        {DC_TRAIT_PLAIN_BACKEND_NAME, 40500, 0},
+        {DC_TRAIT_SYCL_DEVICE_IN_ID, 40000, 0},
+        {DC_TRAIT_SEVERAL_CUDA_DEVICES, 40300, 0},
+        {DC_TRAIT_SEVERAL_HIP_DEVICES, 40600, 0},
+        {DC_TRAIT_OPENMPTARGET, 0, 50100},
+        {DC_TRAIT_HBW_SPACE, 0, 40300},
+        {DC_TRAIT_SYCL_SHARED_SPACE, 30400, 0},
+        {DC_TRAIT_SYCL_HOST_SPACE, 30500, 0},
+        {DC_TRAIT_HIP_MANAGED_SPACE, 30700, 0},
+        {DC_TRAIT_FIRST_DEVICE_FLAGS, 0, 40300},
+        {DC_TRAIT_SECOND_DEVICE_FLAGS, 30100, 40300},
+        {DC_TRAIT_DEVICE_ID_FLAG, 30100, 0},
+        {DC_TRAIT_DEVICE_LIST, 30700, 0},
+        {DC_TRAIT_CTEST_GROUPS, 30100, 0},
+        {DC_TRAIT_RANK_MUST_PARSE, 30200, 0},
+        {DC_TRAIT_NEGATIVE_RANK_IS_NONE, 40000, 0},
+        {DC_TRAIT_DEVICE_ID_QUERY, 40100, 0},
+        {DC_TRAIT_NUM_DEVICES_QUERY, 40300, 0},
+        {DC_TRAIT_READS_HYDRA_AND_PMI, 30701, 0},
+        {DC_TRAIT_READS_PALS, 50100, 0},
+        {DC_TRAIT_ALWAYS, 0, 0},
+    };
+    for (size_t i = 0; i < DC_COUNT(rows); i++) {
+        dc_trait trait = rows[i].trait;
+        uint32_t first = rows[i].first, gone = rows[i].gone;
+        cr_expect_eq(trait, i, "the values are fixed");
+        cr_expect(has(first, trait) && (!first || !has(first - 1, trait)), "start of %zu", i);
+        cr_expect(gone ? has(gone - 1, trait) && !has(gone, trait) : has(999999, trait),
+                  "end of %zu", i);
+    }
+    cr_expect(!has(0, DC_TRAIT_NEVER) && !has(1, DC_TRAIT_NEVER));
+}
