@@ -37,11 +37,12 @@ size_t dc_utf8_mark_length(const char *bytes, size_t size)
     return size >= 3 && !memcmp(bytes, "\xEF\xBB\xBF", 3) ? 3 : 0;
 }
 
-/* With the line separators and the marks that reorder what follows them. */
+/* With the line separators, the marks that reorder what follows them, and the two characters that
+ * XML cannot hold. */
 static bool is_control(uint32_t code)
 {
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069);
+           (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
 }
 
 void dc_escape_next(dc_escaping target, const char **text, char out[DC_ESCAPE_MAX])
@@ -73,6 +74,18 @@ void dc_escape_print(FILE *stream, dc_escaping target, const char *text)
         dc_escape_next(target, &text, piece);
         fputs(piece, stream);
     }
+}
+
+bool dc_escape_is_plain(const char *text)
+{
+    while (*text) {
+        uint32_t code;
+        size_t length = decode_utf8(text, &code);
+        if (!length || (is_control(code) && code != '\n' && code != '\t'))
+            return false;
+        text += length;
+    }
+    return true;
 }
 
 dc_shown_text dc_shown(const char *text)

@@ -3,13 +3,14 @@
 #ifndef DC_ESCAPE_H
 #define DC_ESCAPE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
 typedef enum {
     DC_FOR_TERMINAL, /* controls and stray bytes become \n, \t or \x1b */
     DC_FOR_JSON,     /* the inside of a string; a stray byte becomes U+FFFD */
-    DC_FOR_HTML,     /* as for a terminal, and safe in an element or a quoted attribute */
+    DC_FOR_HTML, /* as for a terminal, and safe in an element or a quoted attribute, in XML too */
 } dc_escaping;
 
 #define DC_ESCAPE_MAX 16
@@ -18,6 +19,9 @@ typedef enum {
 void dc_escape_next(dc_escaping target, const char **text, char out[DC_ESCAPE_MAX]);
 
 void dc_escape_print(FILE *stream, dc_escaping target, const char *text);
+
+/* Whether a terminal may be given `text` as it is: lines and tabs, but no other control. */
+bool dc_escape_is_plain(const char *text);
 
 /* For a message: escaped for a terminal, and cut with "..." if long. NULL reads as empty.
  *     printf("cannot read '%s'", dc_shown(path).text); */

@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "src/base/text/escape.h"
+
 static bool write_until_done(int descriptor, const char *bytes, size_t size)
 {
     while (size > 0) {
@@ -39,13 +41,23 @@ bool dc_write_all(int descriptor, const char *bytes, size_t size)
     return done;
 }
 
+static void escape_but_for_lines(const char **text, char out[DC_ESCAPE_MAX])
+{
+    bool ends_line = **text == '\n';
+    dc_escape_next(DC_FOR_TERMINAL, text, out);
+    if (ends_line)
+        memcpy(out, "\n", sizeof "\n");
+}
+
 void dc_say_on(int descriptor, const char *prefix, const char *format, va_list arguments)
 {
     int callers_errno = errno;
-    char line[2048] = "";
-    DC_APPEND_TO(line, "%s", prefix);
-    dc_append_list(line, sizeof line, format, arguments);
-    size_t length = strlen(line);
+    char raw[2048] = "", line[sizeof raw + DC_ESCAPE_MAX];
+    DC_APPEND_TO(raw, "%s", prefix);
+    dc_append_list(raw, sizeof raw, format, arguments);
+    size_t length = 0;
+    for (const char *rest = raw; *rest && length < sizeof raw - 1; length += strlen(line + length))
+        escape_but_for_lines(&rest, line + length);
     line[length] = '\n';
     dc_write_all(descriptor, line, length + 1);
     errno = callers_errno;
@@ -57,6 +69,25 @@ void dc_say(const char *format, ...)
     va_start(arguments, format);
     dc_say_on(STDERR_FILENO, "devcheck: ", format, arguments);
     va_end(arguments);
+}
+
+static ssize_t write_escaped(void *stream, const char *bytes, size_t size)
+{
+    char *text = strndup(bytes, size), piece[DC_ESCAPE_MAX];
+    for (const char *rest = text; rest && *rest; fputs(piece, stream))
+        escape_but_for_lines(&rest, piece);
+    free(text);
+    return (ssize_t)size;
+}
+
+void dc_terminal_filter_stderr(void)
+{
+    static FILE *filter;
+    if (!filter &&
+        (filter = fopencookie(stderr, "w", (cookie_io_functions_t){.write = write_escaped}))) {
+        setlinebuf(filter);
+        stderr = filter;
+    }
 }
 
 static bool is_terminal(FILE *stream)

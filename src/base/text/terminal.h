@@ -1,4 +1,5 @@
-/* Messages, colour and progress. Escape users' text with dc_shown() before it comes here. */
+/* Messages, colour and progress. A message loses every control character but the line feed, so pass
+ * users' text through dc_shown(), which escapes that too and bounds its length. */
 #ifndef DC_TERMINAL_H
 #define DC_TERMINAL_H
 
@@ -17,6 +18,10 @@ void dc_say_on(int descriptor, const char *prefix, const char *format, va_list a
 /* Writes all of `bytes`, with the same care for the process that it runs in. False, with errno
  * set, if it could not. */
 bool dc_write_all(int descriptor, const char *bytes, size_t size);
+
+/* Escapes whatever goes to the stream `stderr` from now on, for libraries that echo their input.
+ * That ends colour and progress there. For the command only. */
+void dc_terminal_filter_stderr(void);
 
 typedef enum {
     DC_PLAIN,

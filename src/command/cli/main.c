@@ -88,6 +88,10 @@ static dc_exit dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     argp_err_exit_status = DC_EXIT_USAGE;
+    /* argp echoes an option that it does not know. */
+    for (int i = 1; i < argc; i++)
+        if (!dc_escape_is_plain(argv[i]))
+            dc_terminal_filter_stderr();
     json_set_alloc_funcs(allocate_or_stop, free);
     dc_exit status = dispatch(argc, argv);
     return dc_output_close(stdout, "standard output") ? (int)status : DC_EXIT_USAGE;

@@ -71,7 +71,7 @@ static bool save(const json_t *document, const char *path, const dc_process *pro
     path = own_file ? numbered : path;
     FILE *file = dc_output_open(path);
     if (file) {
-        json_dumpf(document, file, 0);
+        json_dumpf(document, file, DC_JSON_SAFE);
         fputc('\n', file);
     }
     bool saved = file && dc_output_close(file, path);

@@ -22,7 +22,7 @@ static void write_json(const dc_explainer *explainer, uint32_t word, dc_devid_re
         read.states_type ? type : NULL, "type_code", field(read.states_type, read.id.type),
         "device", field(read.states_device, read.id.device), "instance",
         field(read.states_instance, read.id.instance), "kind", dc_kind_names[read.kind]);
-    json_dumpf(line, explainer->json, 0);
+    json_dumpf(line, explainer->json, DC_JSON_SAFE);
     fputc('\n', explainer->json);
     json_decref(line);
 }

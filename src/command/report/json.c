@@ -62,7 +62,7 @@ static int write_piece(const char *piece, size_t size, void *stream)
 
 void dc_report_write_json(const dc_report *report, FILE *stream)
 {
-    char *rest = json_dumps(report->verdict.document, JSON_INDENT(2));
+    char *rest = json_dumps(report->verdict.document, DC_JSON_SAFE | JSON_INDENT(2));
     fwrite(rest, 1, strlen(rest) - strlen("\n}"), stream);
     free(rest);
     fputs(",\n  \"nodes\": [", stream);
@@ -72,7 +72,7 @@ void dc_report_write_json(const dc_report *report, FILE *stream)
                         report->job.nodes.count);
         fputs(node == report->job.nodes.items ? "\n    " : ",\n    ", stream);
         json_t *value = node_json(&report->job, node);
-        json_dump_callback(value, write_piece, stream, JSON_COMPACT);
+        json_dump_callback(value, write_piece, stream, DC_JSON_SAFE | JSON_COMPACT);
         json_decref(value);
     }
     dc_progress_clear();

@@ -1,6 +1,5 @@
 #include "src/command/verdict/json.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,24 +57,6 @@ json_t *dc_json_number(int64_t number)
     return number < 0 ? json_null() : json_integer(number);
 }
 
-FILE *dc_output_open(const char *path)
-{
-    FILE *file = strcmp(path, "-") ? fopen(path, "we") : stdout;
-    if (!file)
-        dc_say("cannot write '%s': %s", dc_shown(path).text, strerror(errno));
-    return file;
-}
-
-bool dc_output_close(FILE *file, const char *path)
-{
-    bool written = fflush(file) == 0 && !ferror(file);
-    if (file != stdout)
-        written = fclose(file) == 0 && written;
-    if (!written)
-        dc_say("cannot write '%s': %s", dc_shown(path).text, strerror(errno));
-    return written;
-}
-
 bool dc_json_save(const json_t *document, const char *path)
 {
     if (!path)
@@ -83,7 +64,7 @@ bool dc_json_save(const json_t *document, const char *path)
     FILE *file = dc_output_open(path);
     if (!file)
         return false;
-    json_dumpf(document, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    json_dumpf(document, file, DC_JSON_SAFE | JSON_INDENT(2) | JSON_REAL_PRECISION(6));
     fputc('\n', file);
     return dc_output_close(file, path);
 }

@@ -6,7 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "src/base/text/output.h"
 #include "src/base/text/terminal.h"
+
+/* For every dump. JSON may go to a terminal, which obeys some characters beyond ASCII. */
+#define DC_JSON_SAFE JSON_ENSURE_ASCII
 
 /* A new string from any bytes; what is not UTF-8 becomes U+FFFD. NULL gives null. */
 json_t *dc_json_text(const char *text);
@@ -18,11 +22,6 @@ int64_t dc_number_at(const json_t *object, const char *key);
 
 /* A new number, or null for DC_NONE. */
 json_t *dc_json_number(int64_t number);
-
-/* Opens `path` for writing, with "-" for standard output. NULL, after a message, if it cannot. */
-FILE *dc_output_open(const char *path);
-/* False, after a message, if anything written to `file` was lost. */
-bool dc_output_close(FILE *file, const char *path);
 
 /* Writes a document, or with a NULL path nothing. False after a message. */
 bool dc_json_save(const json_t *document, const char *path);
