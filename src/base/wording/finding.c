@@ -4,7 +4,8 @@
 
 #include "src/base/text/format.h"
 
-const char *const dc_severity_names[] = {[DC_WARNING] = "warning", [DC_ERROR] = "error"};
+const char *const dc_severity_names[] = {
+    [DC_WARNING] = "warning", [DC_ERROR] = "error", [DC_ADVICE] = "advice"};
 const char *const dc_kind_names[] = {"kernel", "instance-fence", "global-fence", "deep-copy-fence"};
 const char *const dc_call_names[] = {"for", "reduce", "scan", "fence"};
 const char *const dc_pairing_names[] = {NULL, "no-begin", "wrong-kind", "never-ended"};

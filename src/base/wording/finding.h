@@ -5,7 +5,7 @@
 #include "ref/devid.h"
 #include "ref/findings.h"
 
-extern const char *const dc_severity_names[DC_ERROR + 1];
+extern const char *const dc_severity_names[DC_SEVERITY_LIMIT];
 
 /* As JSON and stored files spell them. DC_PAIRED has NULL. */
 extern const char *const dc_kind_names[DC_KIND_DEEP_COPY_FENCE + 1];

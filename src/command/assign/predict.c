@@ -125,14 +125,6 @@ static bool predict_rank(dc_job *job, dc_judge *judge, const dc_process *process
     return placement.reasons.outcome != DC_UNDECIDED;
 }
 
-static void leave_other_rules(dc_verdict *verdict)
-{
-    dc_verdict_never_checks(verdict, 0, DC_FIRST_PLACEMENT_RULE);
-    dc_verdict_never_checks(verdict, DC_RULE_ASSIGNMENT_MISMATCH, DC_RULE_ASSIGNMENT_MISMATCH + 1);
-    dc_verdict_never_checks(verdict, DC_RULE_STRAY_CONTEXT, DC_RULE_STRAY_CONTEXT + 1);
-    dc_verdict_never_checks(verdict, DC_FIRST_TOOL_RULE, DC_RULE_COUNT);
-}
-
 dc_exit dc_predict(dc_job *job, dc_verdict *verdict)
 {
     const dc_node *node = job->chooser.node;
@@ -160,7 +152,7 @@ dc_exit dc_predict(dc_job *job, dc_verdict *verdict)
                              "a rank's GPU cannot be told from its settings");
     dc_tally_ranks(&judge, node, list, per_task);
     dc_judge_free(&judge);
-    leave_other_rules(verdict);
+    dc_verdict_checks_only(verdict, 1u << DC_GROUP_PLACEMENT, DC_NEEDS_REAL_RUN);
     json_object_update_new(verdict->document,
                            json_pack("{s:s, s:s, s:s, s:i, s:o}", "kokkos",
                                      dc_release_spell(job->chooser.release.version).text, "policy",

@@ -58,7 +58,7 @@ dc_rule dc_read_rule(const char *text)
     if (dc_rule_find(text, &rule) == DC_OK)
         return rule;
     dc_suggestion suggestion = {.typed = text};
-    for (rule = 0; rule < DC_RULE_COUNT; rule++)
+    for (rule = 0; rule < DC_RULE_LIMIT; rule++)
         dc_suggest(&suggestion, dc_rules[rule].id);
     if (suggestion.best)
         dc_refuse("there is no rule '%s'; did you mean '%s'?", dc_shown(text).text,
@@ -114,7 +114,7 @@ const struct argp dc_json_option = {
             {"json", JSON, "FILE", 0, "Write JSON to FILE; - is standard output", 0}, {0}},
     .parser = parse_json};
 
-static void mark_rules(const char *list, bool marks[DC_RULE_COUNT])
+static void mark_rules(const char *list, bool marks[DC_RULE_LIMIT])
 {
     do {
         char id[128];

@@ -33,7 +33,7 @@ dc_exit dc_command_rules(int argc, char **argv)
     options chosen = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
     dc_rule first = chosen.rule ? dc_read_rule(chosen.rule) : 0;
-    dc_rule end = chosen.rule ? first + 1 : DC_RULE_COUNT;
+    dc_rule end = chosen.rule ? first + 1 : DC_RULE_LIMIT;
     bool as_text = dc_text_stream(chosen.json_path) == stdout;
 
     json_t *list = json_array();

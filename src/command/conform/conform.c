@@ -248,7 +248,7 @@ static dc_exit run(session *s, dc_verdict *verdict)
                   "abandoned", s->abandoned));
     dc_causes_report(job, &s->campaign, verdict);
     dc_causes_report_unchecked(&s->campaign, s->why_unchecked, verdict);
-    dc_verdict_never_checks(verdict, 0, DC_FIRST_TOOL_RULE);
+    dc_verdict_checks_only(verdict, 1u << DC_GROUP_TOOL, 0);
     bool saw_enough = job->replay_path ? json_array_size(s->abandoned) == 0 : !s->why_unchecked;
     return dc_verdict_conclude(verdict, saw_enough);
 }

@@ -51,10 +51,10 @@ static const dc_merged *widest_limit(const dc_stored_job *job, dc_rule rule)
 }
 
 /* Rules with one reason are printed on one line if they are neighbours. */
-static void list_by_reason(dc_verdict *verdict, const dc_phrase reasons[DC_RULE_COUNT])
+static void list_by_reason(dc_verdict *verdict, const dc_phrase reasons[DC_RULE_LIMIT])
 {
-    for (dc_rule first = 0; first < DC_RULE_COUNT; first++)
-        for (dc_rule rule = first; *reasons[first].text && rule < DC_RULE_COUNT; rule++)
+    for (dc_rule first = 0; first < DC_RULE_LIMIT; first++)
+        for (dc_rule rule = first; *reasons[first].text && rule < DC_RULE_LIMIT; rule++)
             if (!strcmp(reasons[rule].text, reasons[first].text))
                 dc_verdict_unchecked(verdict, rule, reasons[rule].text);
 }
@@ -68,7 +68,7 @@ void dc_coverage_report(dc_stored_job *job, dc_verdict *verdict)
         if (!process->is_forked)
             cover_identifier(job, process, verdict);
     }
-    dc_phrase reasons[DC_RULE_COUNT] = {{""}};
+    dc_phrase reasons[DC_RULE_LIMIT] = {{""}};
     for (dc_rule rule = 0; rule < DC_FIRST_TOOL_RULE; rule++) {
         const dc_merged *limit = widest_limit(job, rule);
         if (!events)
@@ -81,5 +81,5 @@ void dc_coverage_report(dc_stored_job *job, dc_verdict *verdict)
             dc_phrase_add(&reasons[rule], "%s", limit->key ? limit->key : "for many reasons");
     }
     list_by_reason(verdict, reasons);
-    dc_verdict_never_checks(verdict, DC_FIRST_TOOL_RULE, DC_RULE_COUNT);
+    dc_verdict_checks_only(verdict, 1u << DC_GROUP_CALLS | 1u << DC_GROUP_PLACEMENT, 0);
 }

@@ -100,7 +100,7 @@ static void put_findings(FILE *page, const char *title, const json_t *findings)
     if (json_array_size(findings))
         fprintf(page, "<h2>%s</h2>\n", title);
     for (int severity = DC_ERROR; severity >= DC_WARNING; severity--)
-        for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+        for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
             if ((int)dc_rules[rule].severity == severity)
                 put_rule(page, findings, dc_rules[rule].id);
 }

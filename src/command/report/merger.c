@@ -46,6 +46,6 @@ void dc_merger_free(dc_merger *merger)
         free(entry->processes.items);
     }
     free(merger->entries.items);
-    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         json_decref(merger->index[rule]);
 }

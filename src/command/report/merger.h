@@ -18,8 +18,8 @@ typedef struct {
 
 typedef struct {
     DC_LIST(dc_merged) entries;
-    json_t *index[DC_RULE_COUNT]; /* from a key to a position */
-    size_t others[DC_RULE_COUNT]; /* one more than the position of the entry with no key */
+    json_t *index[DC_RULE_LIMIT]; /* from a key to a position */
+    size_t others[DC_RULE_LIMIT]; /* one more than the position of the entry with no key */
 } dc_merger;
 
 /* Counts a process under a rule and a key, or under none if that is NULL or past the rule's first

@@ -89,7 +89,7 @@ static void print_unchecked(FILE *stream, const json_t *unchecked)
 void dc_verdict_print(const dc_verdict *verdict, FILE *stream)
 {
     const json_t *document = verdict->document;
-    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         print_findings_of(stream, json_object_get(document, "findings"), dc_rules[rule].id);
     print_unchecked(stream, json_object_get(document, "unchecked"));
 

@@ -44,19 +44,23 @@ void dc_verdict_unchecked(dc_verdict *verdict, dc_rule rule, const char *reason)
         json_pack("{s:s, s:o}", "rule", dc_rules[rule].id, "reason", dc_json_text(reason)));
 }
 
-void dc_verdict_never_checks(dc_verdict *verdict, dc_rule first, dc_rule end)
+void dc_verdict_checks_only(dc_verdict *verdict, unsigned groups, unsigned lacks)
 {
-    for (dc_rule rule = first; rule < end; rule++)
-        if (verdict->leniency.required[rule])
-            dc_verdict_unchecked(verdict, rule,
-                                 rule < DC_FIRST_TOOL_RULE
-                                     ? "it needs a job under `devcheck run`"
-                                     : "only `devcheck conform` checks a tool");
+    static const char *const checked_by[] = {
+        [DC_GROUP_CALLS] = "it needs a job under `devcheck run`",
+        [DC_GROUP_PLACEMENT] = "it needs a job under `devcheck run`",
+        [DC_GROUP_TOOL] = "only `devcheck conform` checks a tool",
+        [DC_GROUP_TOUR] = "only the tour of gpu_tests checks Kokkos's operations"};
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
+        const dc_rule_info *row = &dc_rules[rule];
+        if (verdict->leniency.required[rule] && (!(groups >> row->group & 1) || row->needs & lacks))
+            dc_verdict_unchecked(verdict, rule, checked_by[row->group]);
+    }
 }
 
 dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean)
 {
-    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         if (verdict->leniency.required[rule] && verdict->unchecked[rule])
             may_be_clean = false;
     const char *word = verdict->errors + verdict->warnings > 0 ? "findings"

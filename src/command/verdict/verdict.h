@@ -18,14 +18,14 @@ typedef enum {
 /* --strict, --allow and --require. */
 typedef struct {
     bool strict;
-    bool allowed[DC_RULE_COUNT], required[DC_RULE_COUNT];
+    bool allowed[DC_RULE_LIMIT], required[DC_RULE_LIMIT];
 } dc_leniency;
 
 typedef struct {
     json_t *document; /* the JSON report, owned; a command adds its own keys */
     dc_leniency leniency;
     size_t errors, warnings;
-    bool unchecked[DC_RULE_COUNT];
+    bool unchecked[DC_RULE_LIMIT];
 } dc_verdict;
 
 dc_verdict dc_verdict_new(const dc_leniency *leniency);
@@ -42,9 +42,9 @@ void dc_finding_explain(json_t *finding, json_t *line);
 /* The first reason given for a rule stands. */
 void dc_verdict_unchecked(dc_verdict *verdict, dc_rule rule, const char *reason);
 
-/* For the rules from `first` to before `end`, which this command never checks: any that is required
- * is unchecked. */
-void dc_verdict_never_checks(dc_verdict *verdict, dc_rule first, dc_rule end);
+/* The command checks the groups whose bits (1 << group) are given, less the rules that need one of
+ * `lacks`. Any other rule that was asked for is unchecked. */
+void dc_verdict_checks_only(dc_verdict *verdict, unsigned groups, unsigned lacks);
 
 /* Sets "verdict". With `may_be_clean` false, as when nothing or only a part was seen, the lack of
  * an error is not a pass. */

@@ -28,7 +28,7 @@ test_a_mistyped_command_or_rule_gets_a_suggestion() {
 
 test_rules_are_listed_and_explained() {
     expect_status 0 "$devcheck" rules --json -
-    expect_json stdout '.rules | length' 27
+    expect_json stdout '.rules | length' 36
     expect_status 0 "$devcheck" rules fence-without-device
     expect_text stdout --repair
 }

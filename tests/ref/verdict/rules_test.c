@@ -40,15 +40,25 @@ static const struct {
     RULE(TOOL_BAD_OUTPUT, "tool-bad-output", ERROR, false),
     RULE(CHAIN_DROPS_EVENT, "chain-drops-event", ERROR, false),
     RULE(CHAIN_UNPAIRED, "chain-unpaired", ERROR, false),
+    RULE(FOREIGN_MEMORY, "foreign-memory", ERROR, true),
+    RULE(INSTANCE_IGNORED, "instance-ignored", WARNING, true),
+    RULE(UNREPORTED_WORK, "unreported-work", WARNING, true),
+    RULE(OUTSIDE_ALLOCATION, "outside-allocation", WARNING, false),
+    RULE(GPU_IDLE, "gpu-idle", ADVICE, false),
+    RULE(GPU_UNUSED, "gpu-unused", ADVICE, false),
+    RULE(GPU_CONTENDED, "gpu-contended", ADVICE, false),
+    RULE(CPUS_SHARED, "cpus-shared", ADVICE, false),
+    RULE(FAR_CPUS, "far-cpus", ADVICE, false),
 };
 
 Test(rules, keep_their_ids_and_severities)
 {
-    cr_expect_eq(DC_COUNT(published), DC_RULE_COUNT);
+    cr_expect_eq(DC_COUNT(published), DC_RULE_LIMIT);
     for (size_t i = 0; i < DC_COUNT(published); i++) {
         const char *id = published[i].id;
-        dc_rule rule = DC_RULE_COUNT;
+        dc_rule rule = DC_RULE_LIMIT;
         cr_assert(dc_rule_find(id, &rule) == DC_OK && rule == published[i].rule, "%s", id);
+        cr_expect_eq(rule, i, "%s has moved", id);
         cr_expect_eq(dc_rules[rule].severity, published[i].severity, "%s", id);
         cr_expect_eq(dc_rule_needs_witness(rule), published[i].needs_witness, "%s", id);
         cr_expect(*dc_rules[rule].fires_when && *dc_rules[rule].remedy, "%s", id);
@@ -57,8 +67,8 @@ Test(rules, keep_their_ids_and_severities)
 
 Test(rules, are_found_only_by_their_whole_id)
 {
-    dc_rule rule = DC_RULE_COUNT;
+    dc_rule rule = DC_RULE_LIMIT;
     cr_expect_eq(dc_rule_find("device", &rule), DC_ERR_UNKNOWN);
     cr_expect_eq(dc_rule_find("", &rule), DC_ERR_UNKNOWN);
-    cr_expect_eq(rule, DC_RULE_COUNT);
+    cr_expect_eq(rule, DC_RULE_LIMIT);
 }
