@@ -5,10 +5,18 @@ load("//bazel:cc.bzl", "dc_library")
 package(default_visibility = ["//:users_of_src"])
 
 COMMON = [
-    "absent.c",
     "gpus.c",
-    "vendor.h",
+    "runtime.c",
+    "source.h",
     "witness.c",
+    "witnesses.c",
+]
+
+HEADERS = [
+    "gpus.h",
+    "runtime.h",
+    "witness.h",
+    "witnesses.h",
 ]
 
 dc_library(
@@ -20,10 +28,7 @@ dc_library(
         "hip/hip.c",
         "hip/hip_gpus.c",
     ] if HIP else []),
-    hdrs = [
-        "gpus.h",
-        "witness.h",
-    ],
+    hdrs = HEADERS,
     implementation_deps = [
         ":cupti_library",
         ":imports",
@@ -41,10 +46,7 @@ dc_library(
     name = "without_vendors",
     testonly = True,
     srcs = COMMON,
-    hdrs = [
-        "gpus.h",
-        "witness.h",
-    ],
+    hdrs = HEADERS,
     local_defines = [
         "DC_HAVE_CUDA=0",
         "DC_HAVE_HIP=0",
@@ -114,4 +116,5 @@ dc_library(
     srcs = ["virtual.c"],
     hdrs = ["virtual.h"],
     linkopts = ["-ldl"],
+    deps = ["//ref"],
 )

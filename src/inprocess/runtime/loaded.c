@@ -7,7 +7,8 @@
 
 typedef struct {
     const char *stem;
-    char *path;
+    char *path; /* NULL to count */
+    size_t count;
 } search;
 
 static bool is_wheel_hash(const char *text)
@@ -18,12 +19,15 @@ static bool is_wheel_hash(const char *text)
 static int match_stem(struct dl_phdr_info *object, size_t size, void *data)
 {
     (void)size;
-    const search *wanted = data;
+    search *wanted = data;
     const char *name = basename(object->dlpi_name);
     size_t length = strlen(wanted->stem);
     if (strncmp(name, wanted->stem, length) != 0)
         return 0;
     if (strncmp(name + length, ".so", 3) != 0 && !is_wheel_hash(name + length))
+        return 0;
+    wanted->count++;
+    if (!wanted->path)
         return 0;
     snprintf(wanted->path, PATH_MAX, "%s", object->dlpi_name);
     return 1;
@@ -31,7 +35,14 @@ static int match_stem(struct dl_phdr_info *object, size_t size, void *data)
 
 bool dc_loaded_path(const char *stem, char path[PATH_MAX])
 {
-    return dl_iterate_phdr(match_stem, &(search){stem, path});
+    return dl_iterate_phdr(match_stem, &(search){.stem = stem, .path = path});
+}
+
+size_t dc_loaded_count(const char *stem)
+{
+    search wanted = {.stem = stem};
+    dl_iterate_phdr(match_stem, &wanted);
+    return wanted.count;
 }
 
 void *dc_loaded_open(const char *stem)

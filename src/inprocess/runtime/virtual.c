@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
+#include "ref/devid.h"
 #include "src/inprocess/runtime/virtual.h"
 
 void *dc_virtual_library(void)
@@ -16,6 +17,11 @@ bool dc_virtual_in_effect(void)
 {
     bool (*reached)(void) = dlsym(RTLD_DEFAULT, "devcheck_virtual_reached");
     return reached && reached();
+}
+
+bool dc_virtual_stands_for(uint32_t type)
+{
+    return type == DC_TYPE_CUDA && dc_virtual_in_effect();
 }
 
 dc_virtual_ordinal_of *dc_virtual_find_ordinal_of(void)

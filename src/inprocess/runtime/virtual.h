@@ -3,6 +3,7 @@
 #define DC_VIRTUAL_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define DC_VIRTUAL_LIBRARY "libdevcheck_virtual.so"
 #define DC_VIRTUAL_VARIABLE "DEVCHECK_VIRTUAL_GPUS"
@@ -22,6 +23,9 @@ void *dc_virtual_library(void);
 /* Whether the program's own runtime calls have come through it. They do not if the runtime is
  * linked statically, or is not CUDA's. */
 bool dc_virtual_in_effect(void);
+
+/* The same, for the runtime of one Kokkos backend. */
+bool dc_virtual_stands_for(uint32_t type);
 
 dc_virtual_ordinal_of *dc_virtual_find_ordinal_of(void);
 

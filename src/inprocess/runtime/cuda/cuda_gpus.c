@@ -3,7 +3,7 @@
 #include "ref/devid.h"
 #include "src/inprocess/runtime/cuda/cuda_driver.h"
 #include "src/inprocess/runtime/names.h"
-#include "src/inprocess/runtime/vendor.h"
+#include "src/inprocess/runtime/runtime.h"
 #include "src/inprocess/runtime/virtual.h"
 
 static CUresult describe(const dc_cuda_driver *driver, int ordinal, dc_gpu *gpu)
@@ -38,7 +38,7 @@ static CUresult describe_all(const dc_cuda_driver *driver, dc_gpus *out)
     return result;
 }
 
-void dc_cuda_list(dc_gpus_access access, dc_gpus *out)
+static void list(dc_gpus_access access, dc_gpus *out)
 {
     bool may_load = access == DC_GPUS_LOAD;
     void *library = dc_cuda_driver_library(may_load);
@@ -63,7 +63,7 @@ void dc_cuda_list(dc_gpus_access access, dc_gpus *out)
 }
 
 /* The runtime, shared or static, takes its current device from the driver's current context. */
-bool dc_cuda_select(const dc_gpus *gpus, uint32_t ordinal)
+static bool select_gpu(const dc_gpus *gpus, uint32_t ordinal)
 {
     void *library = dc_cuda_driver_library(false);
     dc_cuda_driver driver;
@@ -74,3 +74,5 @@ bool dc_cuda_select(const dc_gpus *gpus, uint32_t ordinal)
            !driver.cuDeviceGet(&device, (int)ordinal) &&
            !driver.cuDevicePrimaryCtxRetain(&context, device) && !driver.cuCtxSetCurrent(context);
 }
+
+const dc_gpu_calls dc_cuda_gpus = {list, select_gpu};

@@ -10,7 +10,7 @@
 #include "ref/status.h"
 #include "src/inprocess/runtime/cuda/cuda_driver.h"
 #include "src/inprocess/runtime/cuda/cupti_library.h"
-#include "src/inprocess/runtime/vendor.h"
+#include "src/inprocess/runtime/source.h"
 #include "src/inprocess/runtime/virtual.h"
 
 typedef enum {
@@ -143,20 +143,20 @@ static void saw_stream_work(const watched_call *call, CUcontext current, CUstrea
         return;
     dc_work work;
     if (!place_stream(current, stream, &work)) {
-        dc_witness_could_not_place();
+        dc_source_count_missed(DC_TYPE_CUDA);
         return;
     }
     work.kind = call->kind;
-    dc_witness_saw(&work);
+    dc_source_report(&work);
 }
 
 static void saw_device_wait(CUcontext context)
 {
     dc_work work = {.kind = DC_WORK_DEVICE_WAIT, .type = DC_TYPE_CUDA};
     if (place_context(context, &work.ordinal))
-        dc_witness_saw(&work);
+        dc_source_report(&work);
     else
-        dc_witness_could_not_place();
+        dc_source_count_missed(DC_TYPE_CUDA);
 }
 
 static void before_stream_is_destroyed(const CUpti_CallbackData *data)
@@ -192,7 +192,7 @@ static void after_success(const watched_call *call, const CUpti_CallbackData *da
     }
     case DESTROYS_STREAM:
         if (being_destroyed.work.stream)
-            dc_witness_saw(&being_destroyed.work);
+            dc_source_report(&being_destroyed.work);
         break;
     case DESTROYS_CONTEXT:
         era++;
@@ -246,40 +246,38 @@ static CUptiResult subscribe(void)
     return result;
 }
 
-static bool refuse(dc_witness *witness, const char *reason, const char *detail)
+static bool refuse(char *why_not, const char *reason, const char *detail)
 {
-    snprintf(witness->why_not, sizeof witness->why_not, "%s%s", reason, detail);
+    snprintf(why_not, DC_REASON_SIZE, "%s%s", reason, detail);
     return false;
 }
 
-static bool start(dc_witness *witness)
+static bool start(char why_not[DC_REASON_SIZE])
 {
     void *driver_library = dc_cuda_driver_library(false);
     int version = 0, count = 0;
     if (!driver_library || !dc_cuda_driver_bind(driver_library, NULL, &driver))
-        return refuse(witness, "the CUDA driver is older than CUDA 12", "");
+        return refuse(why_not, "the CUDA driver is older than CUDA 12", "");
     if (driver.cuDriverGetVersion(&version) || driver.cuDeviceGetCount(&count) || count == 0)
-        return refuse(witness, "the program has not started CUDA on any device", "");
-    void *library = dc_cupti_library(version / 1000, witness->why_not, sizeof witness->why_not);
+        return refuse(why_not, "the program has not started CUDA on any device", "");
+    void *library = dc_cupti_library(version / 1000, why_not, DC_REASON_SIZE);
     if (!library)
         return false;
     if (!bind_cupti(library))
-        return refuse(witness, "the library opened as CUPTI is something else: ", dlerror());
+        return refuse(why_not, "the library opened as CUPTI is something else: ", dlerror());
 
-    virtual_ordinal_of = witness->is_virtual ? dc_virtual_find_ordinal_of() : NULL;
+    virtual_ordinal_of = dc_virtual_in_effect() ? dc_virtual_find_ordinal_of() : NULL;
     era++;
     CUptiResult result = subscribe();
     if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED ||
         result == CUPTI_ERROR_MAX_LIMIT_REACHED)
-        return refuse(witness, "another profiler holds CUPTI's one subscriber slot; run without it",
+        return refuse(why_not, "another profiler holds CUPTI's one subscriber slot; run without it",
                       "");
     if (result) {
         const char *name = "an unknown error";
         cupti.result_string(result, &name);
-        return refuse(witness, "CUPTI would not start: ", name);
+        return refuse(why_not, "CUPTI would not start: ", name);
     }
-    witness->name = "cupti";
-    witness->type = DC_TYPE_CUDA;
     return true;
 }
 
@@ -294,4 +292,13 @@ static bool current(uint32_t *ordinal)
     return !driver.cuCtxGetCurrent(&context) && place_context(context, ordinal);
 }
 
-const dc_watcher dc_cupti_watcher = {start, stop, current};
+static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
+{
+    static bool started;
+    if (started)
+        stop();
+    started = how_much != DC_WATCH_NOTHING && start(why_not);
+    return started || how_much == DC_WATCH_NOTHING;
+}
+
+const dc_witness_calls dc_cuda_witness = {.watch = watch, .current = current};

@@ -11,7 +11,7 @@
 #include "ref/status.h"
 #include "src/inprocess/runtime/imports.h"
 #include "src/inprocess/runtime/loaded.h"
-#include "src/inprocess/runtime/vendor.h"
+#include "src/inprocess/runtime/source.h"
 
 #define LEGACY_STREAM ((hipStream_t)1) /* hipStreamLegacy, from ROCm 6.2 */
 
@@ -63,9 +63,9 @@ static void saw(dc_work_kind kind, hipStream_t stream)
     if (!watching || is_being_captured(stream))
         return;
     if (kind == DC_WORK_DEVICE_WAIT ? current(&work.ordinal) : place(stream, &work))
-        dc_witness_saw(&work);
+        dc_source_report(&work);
     else
-        dc_witness_could_not_place();
+        dc_source_count_missed(DC_TYPE_HIP);
     if (kind == DC_WORK_STREAM_WAIT || kind == DC_WORK_DEVICE_WAIT)
         cover_new_libraries(); /* after a wait, where the time does not count */
 }
@@ -152,7 +152,7 @@ static hipError_t watch_hipStreamDestroy(hipStream_t stream)
     bool placed = watching && place(stream, &work);
     hipError_t error = real_hipStreamDestroy(stream);
     if (placed && error == hipSuccess)
-        dc_witness_saw(&work);
+        dc_source_report(&work);
     return error;
 }
 
@@ -164,7 +164,7 @@ static const dc_hook hooks[] = {WATCHED_CALLS(HOOK) CAPTURE_CALLS(HOOK) OTHER_CA
 static void cover_new_libraries(void)
 {
     if (!dc_imports_redirect(hooks, HOOK_COUNT))
-        dc_witness_could_not_place();
+        dc_source_count_missed(DC_TYPE_HIP);
 }
 
 /* A tool that was preloaded in front of the runtime stays in front of it. */
@@ -179,26 +179,24 @@ static void *find_original(void *runtime, const char *name)
     return is_definition ? first : dlsym(runtime, name);
 }
 
-static bool start(dc_witness *witness)
+static bool start(char why_not[DC_REASON_SIZE])
 {
     void *runtime = dc_loaded_open("libamdhip64");
     if (!runtime || !(hip.current_device = dlsym(runtime, "hipGetDevice")) ||
         !(hip.stream_device = dlsym(runtime, "hipGetStreamDeviceId")) ||
         !(hip.is_capturing = dlsym(runtime, "hipStreamIsCapturing"))) {
-        snprintf(witness->why_not, sizeof witness->why_not, "the HIP runtime is older than ROCm 5");
+        snprintf(why_not, DC_REASON_SIZE, "the HIP runtime is older than ROCm 5");
         return false;
     }
     for (size_t i = 0; i < HOOK_COUNT; i++)
         if (!*hooks[i].original)
             *hooks[i].original = find_original(runtime, hooks[i].name);
     if (!dc_imports_redirect(hooks, HOOK_COUNT)) {
-        snprintf(witness->why_not, sizeof witness->why_not,
+        snprintf(why_not, DC_REASON_SIZE,
                  "the system forbids changing the program's table of HIP calls");
         return false;
     }
     watching = true;
-    witness->name = "hip";
-    witness->type = DC_TYPE_HIP;
     return true;
 }
 
@@ -207,4 +205,13 @@ static void stop(void)
     watching = false;
 }
 
-const dc_watcher dc_hip_watcher = {start, stop, current};
+static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
+{
+    static bool started;
+    if (started)
+        stop();
+    started = how_much != DC_WATCH_NOTHING && start(why_not);
+    return started || how_much == DC_WATCH_NOTHING;
+}
+
+const dc_witness_calls dc_hip_witness = {.watch = watch, .current = current};

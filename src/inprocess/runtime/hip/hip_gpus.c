@@ -7,7 +7,7 @@
 #include "ref/status.h"
 #include "src/inprocess/runtime/loaded.h"
 #include "src/inprocess/runtime/names.h"
-#include "src/inprocess/runtime/vendor.h"
+#include "src/inprocess/runtime/runtime.h"
 
 /* Only calls whose arguments are the same from ROCm 5 to 7, as hipDeviceProp_t is not. */
 #define FIND(library, name) ((__typeof__(name) *)dlsym(library, #name))
@@ -51,12 +51,9 @@ static hipError_t describe(void *library, int ordinal, dc_gpu *gpu)
     return hipSuccess;
 }
 
-void dc_hip_list(dc_gpus_access access, dc_gpus *out)
+static void list(dc_gpus_access access, dc_gpus *out)
 {
-    /* A process that has the CUDA driver uses HIP only if it has loaded that too, or if HIP has
-     * devices; otherwise CUDA's reason for having none stands. */
-    bool is_only_runtime = out->type == DC_TYPE_SERIAL;
-    void *library = out->is_virtual ? NULL : open_runtime(access == DC_GPUS_LOAD);
+    void *library = open_runtime(access == DC_GPUS_LOAD);
     if (!library || !FIND(library, hipGetDeviceCount))
         return;
     int count = 0;
@@ -65,18 +62,20 @@ void dc_hip_list(dc_gpus_access access, dc_gpus *out)
         count = DC_GPUS_MAX;
     for (int ordinal = 0; ordinal < count && !error; ordinal++)
         error = describe(library, ordinal, &out->gpus[ordinal]);
+    out->type = DC_TYPE_HIP;
     if (!error && count > 0) {
-        out->type = DC_TYPE_HIP;
         out->count = (uint32_t)count;
-    } else if (is_only_runtime) {
-        out->type = DC_TYPE_HIP;
+    } else {
         snprintf(out->why_none, sizeof out->why_none, "the HIP runtime says %s",
                  FIND(library, hipGetErrorName)(error ? error : hipErrorNoDevice));
     }
 }
 
-bool dc_hip_select(uint32_t ordinal)
+static bool select_gpu(const dc_gpus *gpus, uint32_t ordinal)
 {
+    (void)gpus;
     void *library = open_runtime(false);
     return library && FIND(library, hipSetDevice)((int)ordinal) == hipSuccess;
 }
+
+const dc_gpu_calls dc_hip_gpus = {list, select_gpu};
