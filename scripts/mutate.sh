@@ -39,6 +39,7 @@ map_tests() {
             die "$(<"$work/log")"$'\n'"${reference_tests[i]} fails with no mutant"
         cpu=${cpu//[.,]/}
         cpu=$((10#${cpu% *} + 10#${cpu#* }))
+        test_numbers[${reference_tests[i]#"$programs/"}]=$i
         cpu_limits[i]=$((1 + cpu * 3 / 1000))
         as_lcov "$work/coverage/$i.profdata" | awk -F '[:,]' -v test="$i" -v cpu="$cpu" '
             $1 == "SF" { file = $2 }
@@ -63,36 +64,59 @@ plan() {
     ' "$work/covering" -
 }
 
-optimised() { gcc "${reference_flags[@]}" -O2 -iquote "$work/source" -S -o - -x c - <"$1"; }
+optimised() { gcc "${reference_flags[@]}" -O2 -S -o - -x c - <"$1"; }
 
-# judge DIRECTORY FILE NUMBER TESTS: sets $verdict. $killer, the last test to kill one, goes first.
+# fails DIRECTORY TEST [CASE]: whether a test, or one case of it, notices the mutant. Sets $killer.
+fails() {
+    local output case
+    output=$(ulimit -c 0 -t "${cpu_limits[$2]}" &&
+        run_against "$1" "${reference_tests[$2]}" ${3:+--filter "$3"} 2>&1) && return 1
+    [[ $output != *'no test ran'* || $output == *'[FAIL]'* ]] || return 1
+    [[ ! $output =~ \[FAIL\]\ ([a-z_0-9]+)::([a-z_0-9]+) ]] || case=${BASH_REMATCH[1]}/${BASH_REMATCH[2]}
+    killer="${reference_tests[$2]#"$programs/"}${case:+ $case}"
+}
+
+# A whole test program costs ten times as much as one case, so the likely cases go first: the one
+# that killed this mutant the last time, and those that killed its neighbours.
+is_killed() {
+    local guess test case
+    for guess in "$3" "${recent_killers[@]}"; do
+        read -r test case <<<"$guess"
+        [[ -z $case || -z ${test_numbers[$test]:-} ]] || ! fails "$1" "${test_numbers[$test]}" "$case" || return 0
+    done
+    for test in $2; do
+        if fails "$1" "$test"; then
+            recent_killers=("$killer" "${recent_killers[@]:0:2}")
+            return 0
+        fi
+    done
+    return 1
+}
+
+# judge DIRECTORY FILE NUMBER TESTS LAST_KILLER: sets $verdict.
 judge() {
-    local unit test objects=("$work"/base/*.o)
+    local unit objects=("$work"/base/*.o)
     unit=$(unit_of "$2")
     "$mutants" "$work/original/${2#ref/}" "$3" | if [[ $2 == *.h ]]; then as_unit; else cat; fi >"$1/mutant.c"
     verdict=invalid
-    "${compiler[@]}" "${reference_flags[@]}" -iquote "$work/source" -shared -o "$1/libref.so" \
+    "${compiler[@]}" "${reference_flags[@]}" -shared -o "$1/libref.so" \
         "${objects[@]/*\/${unit%.c}.o/$1/mutant.c}" 2>/dev/null || return 0
     verdict=killed
-    [[ " $4 " == *" $killer "* ]] || killer=''
-    # shellcheck disable=SC2086 # lists of numbers
-    for test in $killer $(printf '%s\n' $4 | grep -vx "$killer"); do
-        if ! (ulimit -c 0 -t "${cpu_limits[test]}" && run_against "$1" "${reference_tests[test]}") \
-            >/dev/null 2>&1; then
-            killer=$test
-            return
-        fi
-    done
+    ! is_killed "$1" "$4" "$5" || return 0
     verdict=survived
     [[ $(optimised "$1/mutant.c") != "$(optimised "$work/source/$unit")" ]] || verdict=identical
 }
 
 # Takes every $jobs-th mutant.
 work_through() {
-    local file number line tests name killer='' directory=$work/worker$1
+    local file number line tests name killer recent_killers=() directory=$work/worker$1
+    local -A last_killers
     mkdir "$directory"
+    while IFS=$'\t' read -r name killer; do last_killers[$name]=$killer; done <"$killers"
     while IFS=$'\t' read -r -u 3 file number line tests name; do
-        judge "$directory" "$file" "$number" "$tests" 2>/dev/null
+        killer=${last_killers[$name]:-}
+        judge "$directory" "$file" "$number" "$tests" "$killer" 2>/dev/null
+        [[ $killer == "${last_killers[$name]:-}" ]] || printf '%s\t%s\n' "$name" "$killer" >>"$killers"
         printf '%s\t%s\t%s\t%s\n' "$verdict" "$file" "$line" "$name"
     done 3< <(sed -n "$1~${jobs}p" "$work/plan")
 }
@@ -116,6 +140,7 @@ show_progress() {
 }
 
 chosen=() jobs=$(nproc) only_survivors=false cpu_limits=()
+declare -A test_numbers
 mapfile -t words < <(split_options "$@")
 set -- "${words[@]}"
 while (($#)); do
@@ -140,6 +165,8 @@ build_reference_tests
 measure_coverage
 build_reference "$work/base" "${compiler[@]}"
 map_tests
+killers=$tools/mutant-killers
+touch "$killers"
 
 # For each file, the verdicts of the last run.
 history=$work/../verdicts
@@ -148,9 +175,9 @@ files=()
 for file in "${reference_files[@]}"; do
     [[ ${#chosen[@]} == 0 || " ${chosen[*]} " == *" $file "* ]] || continue
     files+=("$file")
-    if $only_survivors && [[ -e $history/${file#ref/} ]]; then
+    if $only_survivors && [[ -e $history/$(unit_of "$file") ]]; then
         plan "$file" | awk -F '\t' 'FILENAME != "-" { dead[$4] = $1 != "survived"; next } !dead[$5]' \
-            "$history/${file#ref/}" -
+            "$history/$(unit_of "$file")" -
     else
         plan "$file"
     fi
@@ -162,8 +189,8 @@ for ((worker = 1; worker <= jobs; worker++)); do
 done | show_progress | sort -t $'\t' -k2,2 -k3,3n -k4 >"$work/verdicts"
 
 for file in "${files[@]}"; do
-    $only_survivors || rm -f "$history/${file#ref/}"
-    awk -F '\t' -v file="$file" '$2 == file' "$work/verdicts" >>"$history/${file#ref/}"
+    $only_survivors || rm -f "$history/$(unit_of "$file")"
+    awk -F '\t' -v file="$file" '$2 == file' "$work/verdicts" >>"$history/$(unit_of "$file")"
 done
 cd "$checkout"
 awk -f scripts/lib/mutation.awk -v explanations=$explanations -v required="$required_percent" \

@@ -10,7 +10,7 @@ function miss(line, what) {
 function count(table) { table[file]++; table["total"]++ }
 
 function row(name) {
-    return sprintf("%-20s %6d of %4d %8d of %4d\n", name, run[name], lines[name], taken[name],
+    return sprintf("%-32s %6d of %4d %8d of %4d\n", name, run[name], lines[name], taken[name],
                    branches[name])
 }
 
@@ -44,7 +44,7 @@ $1 == "BRDA" {
 $1 == "end_of_record" { rows = rows row(file) }
 
 END {
-    printf "%s%-20s %14s %16s\n", missed ? "\n" : "", "file", "lines run", "branches taken"
+    printf "%s%-32s %14s %16s\n", missed ? "\n" : "", "file", "lines run", "branches taken"
     printf "%s%s", rows, row("total")
     exit lines["total"] ? missed : 3
 }

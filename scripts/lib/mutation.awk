@@ -18,7 +18,7 @@ function read_reasons(file,    text, waiting, count) {
 
 function row(name,    tried) {
     tried = tally[name, "killed"] + tally[name, "survived"]
-    printf "%-20s %8d %7d %9d %7.1f%% %10d\n", name, tried, tally[name, "killed"],
+    printf "%-32s %8d %7d %9d %7.1f%% %10d\n", name, tried, tally[name, "killed"],
            tally[name, "survived"], tried ? 100 * tally[name, "killed"] / tried : 100,
            tally[name, "identical"]
     return tally[name, "killed"] * 100 >= required * tried
@@ -38,7 +38,7 @@ END {
         printf "%s: out of date: %s\n", reasons_of(part[1]), part[2]
         faults++
     }
-    printf "%s%-20s %8s %7s %9s %8s %10s\n", faults ? "\n" : "", "file", "mutants", "killed",
+    printf "%s%-32s %8s %7s %9s %8s %10s\n", faults ? "\n" : "", "file", "mutants", "killed",
            "survived", "score", "identical"
     for (i = 1; i <= file_count; i++)
         row(files[i])

@@ -2,15 +2,18 @@
 # Builds the fast tests of ref/ once, against a libref.so that can be swapped for one with counters
 # or with a mutant. It rewrites ref/, so it is only for a scratch copy.
 
-reference_flags=(-std=c11 -D_GNU_SOURCE -O0 -fPIC -w)
-
 # The C tests that reach ref/ and nothing of src/ but the generators of cases.
-reference_query='kind(cc_test, rdeps(//props/..., //ref))
-    except rdeps(//props/..., kind(cc_.*, //src/...) except //src/conform/cases:* except //src/conform/program:*)
-    except attr(tags, manual, //props/...)'
+reference_query='kind(cc_test, rdeps(//props/... + //tests/ref/..., //ref))
+    except rdeps(//props/... + //tests/ref/...,
+        kind(cc_.*, //src/...) except //src/conform/cases:* except //src/conform/program:* except //src/tool:*)
+    except attr(tags, manual, //props/... + //tests/ref/...)'
 
 # unit_of FILE: the translation unit in $work/source that holds the code of a file of ref/.
-unit_of() { basename "${1/%.h/_inline.c}"; }
+unit_of() {
+    local unit=${1#ref/}
+    unit=${unit//\//-}
+    echo "${unit/%.h/_inline.c}"
+}
 
 # Turns a header into a unit that defines its inline functions once, on the same lines.
 as_unit() { sed 's/^static inline //'; }
@@ -26,11 +29,12 @@ as_declarations() {
 split_reference() {
     local file
     reference_files=()
-    mkdir "$work/source" "$work/original"
-    cp ref/*.[ch] "$work/original"
-    for file in ref/*.[ch]; do
+    reference_flags=(-std=c11 -D_GNU_SOURCE -O0 -fPIC -w -iquote "$PWD" -iquote "$PWD/ref")
+    mkdir "$work/source"
+    cp -r ref "$work/original"
+    for file in ref/*.h ref/*/*.[ch]; do
         if [[ $file == *.c ]]; then
-            mv "$file" "$work/source"
+            mv "$file" "$work/source/$(unit_of "$file")"
         elif grep -q '^static inline ' "$file"; then
             as_unit <"$work/original/${file#ref/}" >"$work/source/$(unit_of "$file")"
             as_declarations <"$work/original/${file#ref/}" >"$file"
@@ -39,7 +43,6 @@ split_reference() {
         fi
         reference_files+=("$file")
     done
-    cp ref/*.h "$work/source"
 }
 
 # build_reference DIRECTORY COMPILER FLAG...: an object for each unit, and libref.so.
@@ -49,9 +52,9 @@ build_reference() {
         "${@:2}" -shared -o libref.so ./*.o)
 }
 
-# Sets $reference_tests to the programs.
+# Sets $reference_tests to the programs, which are under $programs.
 build_reference_tests() {
-    local labels label programs
+    local labels label
     mapfile -t labels < <(bazel query "$reference_query" 2>"$work/query.log")
     ((${#labels[@]})) || die "found no test of ref/: $(<"$work/query.log")"
     split_reference
@@ -66,10 +69,10 @@ build_reference_tests() {
     done
 }
 
-# run_against DIRECTORY TEST: runs a test with the libref.so in DIRECTORY.
+# run_against DIRECTORY TEST [OPTION...]: runs a test with the libref.so in DIRECTORY.
 run_against() (
     cd "$2.runfiles/devcheck" || exit
-    LD_LIBRARY_PATH=$1 TEST_TMPDIR=$1 DEVCHECK_SHRINK_BUDGET=0 exec "$2" --jobs=1 --fail-fast
+    LD_LIBRARY_PATH=$1 TEST_TMPDIR=$1 DEVCHECK_SHRINK_BUDGET=0 exec "$2" --jobs=1 --fail-fast "${@:3}"
 )
 
 # Runs each test with counters, and leaves $work/coverage/N.profdata for the Nth.
@@ -90,13 +93,13 @@ measure_coverage() {
 # macros are left out.
 as_lcov() {
     llvm-cov export -format=lcov -instr-profile="$1" "$work/coverage/libref.so" 2>/dev/null |
-        sed '/^SF:.*\.h$/,/^end_of_record/d; /^SF:/ { s|:.*/|:ref/|; s/_inline\.c$/.h/ }'
+        sed '/^SF:.*\.h$/,/^end_of_record/d; /^SF:/ { s|:.*/|:ref/|; y|-|/|; s/_inline\.c$/.h/ }'
 }
 
-# Reads operands into $chosen, as ref/NAME.
+# Adds the files of ref/ that an operand names, by path, folder or name alone, to $chosen.
 choose_file() {
-    [[ -f ref/${1##*/} ]] || die "'$1' is no file of ref/"
-    chosen+=("ref/${1##*/}")
+    local found
+    found=$(find ref -name '*.[ch]' \( -path "$1" -o -path "${1%/}/*" -o -name "$1" \) | sort)
+    [[ -n $found ]] || die "'$1' is no file or folder of ref/"
+    mapfile -t -O ${#chosen[@]} chosen <<<"$found"
 }
-
-shopt -s nullglob
