@@ -28,9 +28,9 @@ typedef struct {
 void command_add(command *line, const char *const *words);
 void command_add_scenario(command *line, scenario played);
 
-/* Without the checker: each lane's ids, against the witness, against the owner of its memory.
- * Returns how many launches the lanes had. */
-json_int_t check_lanes(const setup *node, scenario played);
+/* Without the checker: each stream's ids, against the witness, against the owner of its memory.
+ * Returns how many launches the streams had. */
+json_int_t check_streams(const setup *node, scenario played);
 
 /* Under `devcheck run --strict`: no finding, and at least that many launches witnessed. */
 void check_clean(const setup *node, scenario played, json_int_t launches);

@@ -164,7 +164,7 @@ static child query(const char *program)
 
 static void play(const setup *node, scenario played)
 {
-    check_clean(node, played, check_lanes(node, played));
+    check_clean(node, played, check_streams(node, played));
 }
 
 /* Returns the number of devices. */

@@ -78,6 +78,10 @@ static void check_mask(const setup *node, const char *program, const dc_node_gpu
 
 void check_masks(const setup *node, const char *program)
 {
+    if (node->virtual_gpus) {
+        tally_not_run("masks: virtual GPUs apply them with the reference that they would check");
+        return;
+    }
     child bare = child_run(only_mask(NULL).list, LIST(program, "--query"));
     const json_t *runtime = child_record(&bare, "runtime");
     const char *uuids[DC_NODE_GPUS_MAX];

@@ -39,9 +39,9 @@ class Stream
     gpu_stream handle;
 };
 
-struct Lane {
-    Lane(int device, const char *stream_name, const Space &instance)
-        : ordinal(device), label(label_lane(device, stream_name).text), space(instance),
+struct Instance {
+    Instance(int device, const char *stream_name, const Space &exec)
+        : ordinal(device), label(label_stream(device, stream_name).text), space(exec),
           cell(Kokkos::view_alloc(space, "cell"))
     {
     }
@@ -51,64 +51,67 @@ struct Lane {
     Cell cell;
 };
 
-void add_one(const Lane &lane, int range)
+void add_one(const Instance &instance, int range)
 {
-    Cell cell = lane.cell;
+    Cell cell = instance.cell;
     Kokkos::parallel_for(
-        lane.label, Range(lane.space, 0, range), KOKKOS_LAMBDA(int) { cell() += 1; });
+        instance.label, Range(instance.space, 0, range), KOKKOS_LAMBDA(int) { cell() += 1; });
 }
 
 constexpr uint32_t cell_when_filled = 3;
 
 // Each kind of kernel adds one, and the empty range nothing.
-void fill(const Lane &lane)
+void fill(const Instance &instance)
 {
-    Cell cell = lane.cell;
+    Cell cell = instance.cell;
     int sum = 0;
-    add_one(lane, 0);
-    add_one(lane, 1);
+    add_one(instance, 0);
+    add_one(instance, 1);
     Kokkos::parallel_reduce(
-        lane.label, Range(lane.space, 0, 1), KOKKOS_LAMBDA(int, int &) { cell() += 1; }, sum);
+        instance.label, Range(instance.space, 0, 1), KOKKOS_LAMBDA(int, int &) { cell() += 1; },
+        sum);
     Kokkos::parallel_scan(
-        lane.label, Range(lane.space, 0, 1),
+        instance.label, Range(instance.space, 0, 1),
         KOKKOS_LAMBDA(int, int &, bool is_last_pass) { cell() += is_last_pass; });
 }
 
 void visit_devices(int home, int first, int last)
 {
     std::deque<Stream> streams;
-    std::deque<Lane> lanes, second_thread_lanes;
-    lanes.emplace_back(home, "default instance", Space());
+    std::deque<Instance> instances, second_thread_instances;
+    instances.emplace_back(home, "default instance", Space());
     for (int ordinal = first; ordinal <= last; ordinal++) {
         for (const char *name : {"stream 1", "stream 2", "stream 3"})
-            lanes.emplace_back(ordinal, name, Space(streams.emplace_back(ordinal).handle));
-        second_thread_lanes.emplace_back(ordinal, "second thread",
-                                         Space(streams.emplace_back(ordinal).handle));
+            instances.emplace_back(ordinal, name, Space(streams.emplace_back(ordinal).handle));
+        second_thread_instances.emplace_back(ordinal, "second thread",
+                                             Space(streams.emplace_back(ordinal).handle));
     }
     std::thread second([&] {
-        for (const Lane &lane : second_thread_lanes) {
-            MUST(SetDevice, lane.ordinal); // a new thread starts on device 0
-            fill(lane);
+        for (const Instance &instance : second_thread_instances) {
+            MUST(SetDevice, instance.ordinal); // a new thread starts on device 0
+            fill(instance);
         }
     });
     second.join();
-    for (const Lane &lane : lanes)
-        fill(lane);
+    for (const Instance &instance : instances)
+        fill(instance);
 
-    lanes.insert(lanes.end(), second_thread_lanes.begin(), second_thread_lanes.end());
-    for (const Lane &lane : lanes) {
-        lane.space.fence(lane.label);
-        tell_lane(lane.label.c_str(), lane.ordinal, lane.cell.data(), cell_when_filled);
+    instances.insert(instances.end(), second_thread_instances.begin(),
+                     second_thread_instances.end());
+    for (const Instance &instance : instances) {
+        instance.space.fence(instance.label);
+        tell_stream(instance.label.c_str(), instance.ordinal, instance.cell.data(),
+                    cell_when_filled);
     }
     Kokkos::fence("global fence");
 }
 
 void launch_and_fence(long count, void *context)
 {
-    const Lane &lane = *static_cast<Lane *>(context);
+    const Instance &instance = *static_cast<Instance *>(context);
     for (long i = 0; i < count; i++)
-        add_one(lane, 1);
-    lane.space.fence(lane.label);
+        add_one(instance, 1);
+    instance.space.fence(instance.label);
 }
 
 // The keys are the words of `devcheck probe`, as far as this release and build can answer them.
@@ -137,7 +140,7 @@ int main(int argc, char **argv)
     tell_answers();
     const char *launches = find_option(argv, "--time=");
     if (launches && std::atol(launches) > 0) {
-        Lane timed(home, "default instance", Space());
+        Instance timed(home, "default instance", Space());
         tell_launch_time(launch_and_fence, &timed, std::atol(launches));
     } else if (find_option(argv, "--every-device")) {
         visit_devices(home, 0, count - 1);

@@ -1,8 +1,8 @@
 /* What the native and the Kokkos scenario share: their options, and the JSON lines in which they
  * tell the driver what the runtime says. For C and C++.
  *
- * A lane is one stream of one device. Its kernels and its fence carry one label, and its kernels
- * write one cell of device memory. */
+ * The kernels and the fence of a stream carry one label, and its kernels write one cell of device
+ * memory. */
 #ifndef GPU_TESTS_COMMON_H
 #define GPU_TESTS_COMMON_H
 
@@ -24,12 +24,12 @@ static inline const char *find_option(char **arguments, const char *option)
 
 typedef struct {
     char text[48];
-} lane_label;
+} stream_label;
 
-static inline lane_label label_lane(int ordinal, const char *stream_name)
+static inline stream_label label_stream(int ordinal, const char *stream_name)
 {
-    lane_label label;
-    snprintf(label.text, sizeof label.text, "lane %d, %s", ordinal, stream_name);
+    stream_label label;
+    snprintf(label.text, sizeof label.text, "device %d, %s", ordinal, stream_name);
     return label;
 }
 
@@ -52,15 +52,16 @@ static inline int tell_runtime(void)
     return count;
 }
 
-/* Call after the lane's fence. `ordinal` is where it was meant to run. */
-static inline void tell_lane(const char *label, int ordinal, const uint32_t *cell, uint32_t wanted)
+/* Call after the stream's fence. `ordinal` is where it was meant to run. */
+static inline void tell_stream(const char *label, int ordinal, const uint32_t *cell,
+                               uint32_t wanted)
 {
     uint32_t found = 0;
     gpu_pointer_attributes memory;
     MUST(Memcpy, &found, cell, sizeof found, GPU(MemcpyDeviceToHost));
     MUST(PointerGetAttributes, &memory, cell);
     printf(
-        "{\"record\":\"lane\",\"label\":\"%s\",\"ordinal\":%d,\"owner\":\"%s\",\"written\":%s}\n",
+        "{\"record\":\"stream\",\"label\":\"%s\",\"ordinal\":%d,\"owner\":\"%s\",\"written\":%s}\n",
         label, ordinal, gpu_uuid_of(memory.device).text, found == wanted ? "true" : "false");
 }
 

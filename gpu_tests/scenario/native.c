@@ -17,125 +17,125 @@ enum {
     COOPERATIVE,
     GRAPH,
     SECOND_THREAD,
-    LANES_PER_DEVICE
+    STREAMS_PER_DEVICE
 };
 
-#define LAUNCHES_PER_LANE 3
+#define LAUNCHES_PER_STREAM 3
 
-static const char *const stream_names[LANES_PER_DEVICE] = {
+static const char *const stream_names[STREAMS_PER_DEVICE] = {
     "default stream", "plain launch", "cooperative launch", "graph launch", "second thread"};
 
 typedef struct {
     int kind, ordinal;
-    lane_label label;
+    stream_label label;
     dc_devid id;
-    gpu_stream stream;
+    gpu_stream handle;
     GPU(GraphExec_t) graph;
     uint32_t *cell;
-} lane;
+} tested_stream;
 
 static const dim3 one = {1, 1, 1};
 
-static void launch_kernel(lane *l)
+static void launch_kernel(tested_stream *s)
 {
-    uint32_t amount = l->id.instance;
-    void *arguments[] = {&l->cell, &amount};
-    if (l->kind == COOPERATIVE)
-        MUST(LaunchCooperativeKernel, add_kernel(), one, one, arguments, 0, l->stream);
+    uint32_t amount = s->id.instance;
+    void *arguments[] = {&s->cell, &amount};
+    if (s->kind == COOPERATIVE)
+        MUST(LaunchCooperativeKernel, add_kernel(), one, one, arguments, 0, s->handle);
     else
-        MUST(LaunchKernel, add_kernel(), one, one, arguments, 0, l->stream);
+        MUST(LaunchKernel, add_kernel(), one, one, arguments, 0, s->handle);
 }
 
-static void capture_graph(lane *l)
+static void capture_graph(tested_stream *s)
 {
     GPU(Graph_t) graph;
-    MUST(StreamBeginCapture, l->stream, GPU(StreamCaptureModeThreadLocal));
-    launch_kernel(l);
-    MUST(StreamEndCapture, l->stream, &graph);
-    MUST(GraphInstantiateWithFlags, &l->graph, graph, 0);
+    MUST(StreamBeginCapture, s->handle, GPU(StreamCaptureModeThreadLocal));
+    launch_kernel(s);
+    MUST(StreamEndCapture, s->handle, &graph);
+    MUST(GraphInstantiateWithFlags, &s->graph, graph, 0);
     MUST(GraphDestroy, graph);
 }
 
-static lane open_lane(int ordinal, int kind, uint32_t instance)
+static tested_stream open_stream(int ordinal, int kind, uint32_t instance)
 {
-    lane l = {.kind = kind,
-              .ordinal = ordinal,
-              .label = label_lane(ordinal, stream_names[kind]),
-              .id = {GPU_TYPE, (uint32_t)ordinal, instance}};
+    tested_stream s = {.kind = kind,
+                       .ordinal = ordinal,
+                       .label = label_stream(ordinal, stream_names[kind]),
+                       .id = {GPU_TYPE, (uint32_t)ordinal, instance}};
     MUST(SetDevice, ordinal);
-    MUST(Malloc, (void **)&l.cell, sizeof *l.cell);
+    MUST(Malloc, (void **)&s.cell, sizeof *s.cell);
     if (kind != DEFAULT_STREAM)
-        MUST(StreamCreate, &l.stream);
+        MUST(StreamCreate, &s.handle);
     if (kind == GRAPH)
-        capture_graph(&l);
-    return l;
+        capture_graph(&s);
+    return s;
 }
 
-static void close_lane(lane *l)
+static void close_stream(tested_stream *s)
 {
-    MUST(SetDevice, l->ordinal);
-    if (l->kind == GRAPH)
-        MUST(GraphExecDestroy, l->graph);
-    if (l->kind != DEFAULT_STREAM)
-        MUST(StreamDestroy, l->stream);
-    MUST(Free, l->cell);
+    MUST(SetDevice, s->ordinal);
+    if (s->kind == GRAPH)
+        MUST(GraphExecDestroy, s->graph);
+    if (s->kind != DEFAULT_STREAM)
+        MUST(StreamDestroy, s->handle);
+    MUST(Free, s->cell);
 }
 
-static void launch_many(lane *l, long count)
+static void launch_many(tested_stream *s, long count)
 {
     for (long i = 0; i < count; i++) {
-        uint64_t handle = begin_kernel(l->label.text, l->id);
-        if (l->kind == GRAPH)
-            MUST(GraphLaunch, l->graph, l->stream);
+        uint64_t handle = begin_kernel(s->label.text, s->id);
+        if (s->kind == GRAPH)
+            MUST(GraphLaunch, s->graph, s->handle);
         else
-            launch_kernel(l);
+            launch_kernel(s);
         end_kernel(handle);
     }
 }
 
 /* A View's initialisation, an empty range, and real kernels. */
-static void fill_lane(lane *l)
+static void fill_stream(tested_stream *s)
 {
-    MUST(SetDevice, l->ordinal);
-    uint64_t handle = begin_kernel(l->label.text, l->id);
-    MUST(MemsetAsync, l->cell, 0, sizeof *l->cell, l->stream);
+    MUST(SetDevice, s->ordinal);
+    uint64_t handle = begin_kernel(s->label.text, s->id);
+    MUST(MemsetAsync, s->cell, 0, sizeof *s->cell, s->handle);
     end_kernel(handle);
-    end_kernel(begin_kernel(l->label.text, l->id));
-    launch_many(l, LAUNCHES_PER_LANE);
+    end_kernel(begin_kernel(s->label.text, s->id));
+    launch_many(s, LAUNCHES_PER_STREAM);
 }
 
-static void fence_lane(const lane *l, gpu_stream stream)
+static void fence_stream(const tested_stream *s, gpu_stream stream)
 {
-    uint64_t handle = begin_fence(l->label.text, l->id);
+    uint64_t handle = begin_fence(s->label.text, s->id);
     MUST(StreamSynchronize, stream);
     end_fence(handle);
 }
 
-static void *fill_in_thread(void *l)
+static void *fill_in_thread(void *s)
 {
-    fill_lane((lane *)l);
+    fill_stream((tested_stream *)s);
     return NULL;
 }
 
-static void fill_device(lane lanes[LANES_PER_DEVICE])
+static void fill_device(tested_stream streams[STREAMS_PER_DEVICE])
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, fill_in_thread, &lanes[SECOND_THREAD]) != 0) {
+    if (pthread_create(&thread, NULL, fill_in_thread, &streams[SECOND_THREAD]) != 0) {
         fputs("cannot start a second thread\n", stderr);
         exit(EXIT_FAILURE);
     }
     for (int kind = 0; kind < SECOND_THREAD; kind++)
-        fill_lane(&lanes[kind]);
+        fill_stream(&streams[kind]);
     pthread_join(thread, NULL);
 }
 
 /* A created stream is fenced while `home` is current, so its device is known from it alone. */
-static void fence_device(const lane lanes[LANES_PER_DEVICE], int home, dc_rule defect)
+static void fence_device(const tested_stream streams[STREAMS_PER_DEVICE], int home, dc_rule defect)
 {
-    for (int kind = 0; kind < LANES_PER_DEVICE; kind++) {
+    for (int kind = 0; kind < STREAMS_PER_DEVICE; kind++) {
         bool strays = defect == DC_RULE_STREAM_MISMATCH && kind == PLAIN;
-        MUST(SetDevice, kind == DEFAULT_STREAM ? lanes[kind].ordinal : home);
-        fence_lane(&lanes[kind], lanes[strays ? GRAPH : kind].stream);
+        MUST(SetDevice, kind == DEFAULT_STREAM ? streams[kind].ordinal : home);
+        fence_stream(&streams[kind], streams[strays ? GRAPH : kind].handle);
     }
 }
 
@@ -151,29 +151,30 @@ static void fence_globally(int first, int last)
 
 static void visit_devices(int first, int last, dc_rule defect)
 {
-    int count = (last - first + 1) * LANES_PER_DEVICE;
-    lane *lanes = (lane *)calloc((size_t)count, sizeof *lanes);
-    if (!lanes)
+    int count = (last - first + 1) * STREAMS_PER_DEVICE;
+    tested_stream *streams = (tested_stream *)calloc((size_t)count, sizeof *streams);
+    if (!streams)
         abort();
     for (int i = 0; i < count; i++)
-        lanes[i] = open_lane(first + i / LANES_PER_DEVICE, i % LANES_PER_DEVICE, (uint32_t)i + 1);
-    for (int i = 0; i < count; i += LANES_PER_DEVICE)
-        fill_device(&lanes[i]);
-    for (int i = 0; i < count; i += LANES_PER_DEVICE)
-        fence_device(&lanes[i], first, defect);
+        streams[i] =
+            open_stream(first + i / STREAMS_PER_DEVICE, i % STREAMS_PER_DEVICE, (uint32_t)i + 1);
+    for (int i = 0; i < count; i += STREAMS_PER_DEVICE)
+        fill_device(&streams[i]);
+    for (int i = 0; i < count; i += STREAMS_PER_DEVICE)
+        fence_device(&streams[i], first, defect);
     fence_globally(first, last);
-    for (lane *l = lanes; l < lanes + count; l++) {
-        tell_lane(l->label.text, l->ordinal, l->cell, LAUNCHES_PER_LANE * l->id.instance);
-        close_lane(l);
+    for (tested_stream *s = streams; s < streams + count; s++) {
+        tell_stream(s->label.text, s->ordinal, s->cell, LAUNCHES_PER_STREAM * s->id.instance);
+        close_stream(s);
     }
-    free(lanes);
+    free(streams);
 }
 
 static void launch_and_fence(long count, void *context)
 {
-    lane *l = (lane *)context;
-    launch_many(l, count);
-    fence_lane(l, l->stream);
+    tested_stream *s = (tested_stream *)context;
+    launch_many(s, count);
+    fence_stream(s, s->handle);
 }
 
 int main(int argc, char **argv)
@@ -199,9 +200,9 @@ int main(int argc, char **argv)
     MUST(Free, NULL);
     callbacks_start(defect);
     if (launches && atol(launches) > 0) {
-        lane timed = open_lane(first, PLAIN, DC_DEFAULT_INSTANCE);
+        tested_stream timed = open_stream(first, PLAIN, DC_DEFAULT_INSTANCE);
         tell_launch_time(launch_and_fence, &timed, atol(launches));
-        close_lane(&timed);
+        close_stream(&timed);
     } else {
         visit_devices(first, device ? first : count - 1, defect);
     }

@@ -1,4 +1,4 @@
-/* A Kokkos tool that judges nothing. For each lane it prints the callbacks' ids beside what the
+/* A Kokkos tool that judges nothing. For each stream it prints the callbacks' ids beside what the
  * witness saw during them, so that the driver can compare the two without the checker. */
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,7 +8,7 @@
 #include "src/inprocess/runtime/witness.h"
 #include "src/tool/abi.h"
 
-/* Kokkos's own fences nest inside a lane's kernels, but lanes never nest. */
+/* Kokkos's own fences nest inside a stream's kernels, but the scenario's never nest. */
 static _Thread_local struct {
     bool is_open;
     dc_call call;
@@ -28,7 +28,7 @@ static void tell_work(const dc_work *work)
 
 static void begin(dc_call call, const char *label, uint32_t devid, uint64_t *handle)
 {
-    *handle = !strncmp(label, "lane ", 5);
+    *handle = !strncmp(label, "device ", strlen("device "));
     if (!*handle)
         return;
     event.is_open = true;

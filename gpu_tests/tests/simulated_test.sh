@@ -15,7 +15,7 @@ test_passes_on_eight_devices() {
     expect_equal "$(grep -c '^  device [0-7]  GPU-' stdout)" 8
     local type
     type=$([[ $VENDOR == cuda ]] && echo 02 || echo 03)
-    grep -Eq "ok +second thread +0x${type}0e0028 +0x${type}0e0028 +7 " stdout || fail 'no last lane'
+    grep -Eq "ok +second thread +0x${type}0e0028 +0x${type}0e0028 +7 " stdout || fail 'no last stream'
     expect_equal "$(grep -c 'ok .*catches a planted' stdout)" 9
     expect_text stdout '=7,0: devices 2 (reference 2, probe 2), current 0 (probe 0)'
     expect_text stdout 'sees 120 launches of 120'
@@ -54,7 +54,7 @@ test_fails_with_each_planted_defect() {
 test_128_devices_fill_the_device_field() {
     install_on "$VENDOR" 128
     expect_status 0 "$gpu_tests"
-    grep -Eq 'ok +second thread +0x0[23]fe0280 ' stdout || fail 'no last lane'
+    grep -Eq 'ok +second thread +0x0[23]fe0280 ' stdout || fail 'no last stream'
 }
 
 test_launches_that_fail_give_no_overhead() {

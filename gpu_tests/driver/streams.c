@@ -1,4 +1,4 @@
-/* Three independent accounts of each lane must agree: the ids in its callbacks, the device and
+/* Three independent accounts of each stream must agree: the ids in its callbacks, the device and
  * stream that the witness saw, and the UUID of the device that owns the memory it wrote. */
 #include <string.h>
 
@@ -13,23 +13,23 @@ typedef struct {
     dc_dialect dialect;
 } observation;
 
-/* A lane's first launch and first wait, to which all its work is compared. */
+/* A stream's first launch and first wait, to which all its work is compared. */
 typedef struct {
-    const json_t *lane, *launch, *wait;
+    const json_t *stream, *launch, *wait;
 } account;
 
-static bool is_of_lane(const json_t *record, const char *kind, const json_t *lane)
+static bool is_of_stream(const json_t *record, const char *kind, const json_t *stream)
 {
-    return record_is(record, kind) && !strcmp(text_at(record, "label"), text_at(lane, "label"));
+    return record_is(record, kind) && !strcmp(text_at(record, "label"), text_at(stream, "label"));
 }
 
-static account account_of(const observation *seen, const json_t *lane)
+static account account_of(const observation *seen, const json_t *stream)
 {
-    account found = {.lane = lane};
+    account found = {.stream = stream};
     size_t i;
     json_t *work;
     json_array_foreach (seen->records, i, work) {
-        if (!is_of_lane(work, "work", lane))
+        if (!is_of_stream(work, "work", stream))
             continue;
         if (!found.launch && number_at(work, "kind") == DC_WORK_LAUNCH)
             found.launch = work;
@@ -62,7 +62,7 @@ static const char *judge_id(const observation *seen, const json_t *work, const j
     if (read.id.type != number_at(seen->runtime, "type"))
         return "the id names another backend";
     if (read.id.instance == 0 || read.id.instance != read_id(seen, launch).id.instance)
-        return "the id names no instance, or not the lane's";
+        return "the id names no instance, or not the stream's";
     if (read.id.device == ordinal)
         return NULL;
     if (read.states_device)
@@ -74,9 +74,9 @@ static const char *judge_id(const observation *seen, const json_t *work, const j
 static const char *judge_work(const observation *seen, const json_t *work, const account *own)
 {
     json_int_t ordinal = number_at(work, "ordinal");
-    if (strcmp(text_in(seen->witness, "uuids", ordinal), text_at(own->lane, "owner")))
+    if (strcmp(text_in(seen->witness, "uuids", ordinal), text_at(own->stream, "owner")))
         return "the witness names another device than the memory's owner";
-    if (ordinal != number_at(own->lane, "ordinal"))
+    if (ordinal != number_at(own->stream, "ordinal"))
         return "it ran on another device than was selected";
     if (number_at(work, "stream") != number_at(own->launch, "stream"))
         return "its kernels and its fence are on different streams";
@@ -89,27 +89,27 @@ static const char *judge_neighbour(const observation *seen, const json_t *work, 
         return NULL;
     if (number_at(work, "ordinal") == number_at(own->launch, "ordinal") &&
         number_at(work, "stream") == number_at(own->launch, "stream"))
-        return "another lane has the same stream";
+        return "the runtime has one stream for it and another";
     if (read_id(seen, work).id.instance == read_id(seen, own->launch).id.instance)
-        return "another lane has the same instance";
+        return "another stream has the same instance";
     return NULL;
 }
 
-static const char *judge_lane(const observation *seen, const account *own)
+static const char *judge_stream(const observation *seen, const account *own)
 {
     if (!own->launch || !own->wait)
         return "the witness did not see both a launch and a wait";
     const char *wrong = NULL;
     for (size_t i = 0; i < json_array_size(seen->records) && !wrong; i++) {
         const json_t *record = json_array_get(seen->records, i);
-        if (is_of_lane(record, "wrong-end", own->lane))
+        if (is_of_stream(record, "wrong-end", own->stream))
             wrong = "a begin was ended by another kind of callback";
-        else if (is_of_lane(record, "work", own->lane))
+        else if (is_of_stream(record, "work", own->stream))
             wrong = judge_work(seen, record, own);
         else if (record_is(record, "work"))
             wrong = judge_neighbour(seen, record, own);
     }
-    if (!wrong && !json_is_true(json_object_get(own->lane, "written")))
+    if (!wrong && !json_is_true(json_object_get(own->stream, "written")))
         wrong = "its memory does not hold what its kernels should have written";
     return wrong;
 }
@@ -119,33 +119,33 @@ static void print_heading(const observation *seen, json_int_t ordinal)
     printf("\n  device %lld  %s  (%s)\n", ordinal,
            dc_shown(text_in(seen->runtime, "uuids", ordinal)).text,
            dc_shown(text_in(seen->witness, "models", ordinal)).text);
-    printf("          %-20s%-12s%-12s%-8s%-17s%s\n", "lane", "kernel id", "fence id", "device",
-           "stream", "memory on");
+    printf("          %-20s%-12s%-12s%-8s%-17s%s\n", "stream", "kernel id", "fence id", "device",
+           "stream id", "memory on");
 }
 
-static void tally_lane(const observation *seen, const json_t *lane)
+static void tally_stream(const observation *seen, const json_t *stream)
 {
-    account own = account_of(seen, lane);
-    const char *wrong = judge_lane(seen, &own), *name = strchr(text_at(lane, "label"), ',');
+    account own = account_of(seen, stream);
+    const char *wrong = judge_stream(seen, &own), *name = strchr(text_at(stream, "label"), ',');
     tally(!wrong, "%-20s0x%08llx  0x%08llx  %-8lld%-17lld%.12s%s%s", name ? name + 2 : "",
           number_at(own.launch, "devid"), number_at(own.wait, "devid"),
           own.launch ? number_at(own.launch, "ordinal") : -1, number_at(own.launch, "stream"),
-          text_at(lane, "owner"), wrong ? "  " : "", wrong ? wrong : "");
+          text_at(stream, "owner"), wrong ? "  " : "", wrong ? wrong : "");
 }
 
 /* Returns how many there are. */
-static size_t tally_lanes(const observation *seen)
+static size_t tally_streams(const observation *seen)
 {
     size_t total = 0, i;
-    json_t *lane;
+    json_t *stream;
     for (json_int_t ordinal = 0; ordinal < number_at(seen->runtime, "count"); ordinal++) {
         size_t before = total;
-        json_array_foreach (seen->records, i, lane) {
-            if (!record_is(lane, "lane") || number_at(lane, "ordinal") != ordinal)
+        json_array_foreach (seen->records, i, stream) {
+            if (!record_is(stream, "stream") || number_at(stream, "ordinal") != ordinal)
                 continue;
             if (total++ == before)
                 print_heading(seen, ordinal);
-            tally_lane(seen, lane);
+            tally_stream(seen, stream);
         }
     }
     return total;
@@ -161,7 +161,7 @@ static json_int_t count_launches(const json_t *records)
     return launches;
 }
 
-json_int_t check_lanes(const setup *node, scenario played)
+json_int_t check_streams(const setup *node, scenario played)
 {
     command line = {0};
     command_add_scenario(&line, played);
@@ -174,9 +174,9 @@ json_int_t check_lanes(const setup *node, scenario played)
     seen.dialect = dc_dialect_guess((uint64_t)number_at(seen.witness, "interface"), version);
 
     bool witnessed = seen.witness && strcmp(text_at(seen.witness, "name"), "none");
-    size_t lanes = ran.status == 0 && witnessed ? tally_lanes(&seen) : 0;
+    size_t streams = ran.status == 0 && witnessed ? tally_streams(&seen) : 0;
     putchar('\n');
-    if (!tally(lanes > 0, "the scenario runs to its end before a witness (%s), as Kokkos %s",
+    if (!tally(streams > 0, "the scenario runs to its end before a witness (%s), as Kokkos %s",
                text_at(seen.witness, "name"), version))
         tally_explain(&ran);
     json_int_t launches = count_launches(ran.records);
