@@ -42,7 +42,7 @@ static checked_run run_checked(const setup *node, scenario played, const dc_leni
         command_add(&line, LIST(virtual_gpus));
     if (played.defect == DC_RULE_DEFAULT_INSTANCE)
         command_add(&line, LIST("--forbid-default-instance"));
-    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         if (leniency->allowed[rule])
             command_add(&line, LIST("--allow", dc_rules[rule].id));
     command_add(&line, LIST("--"));
@@ -77,7 +77,7 @@ void check_clean(const setup *node, scenario played, json_int_t launches)
     checked_run run = run_checked(node, played, &node->leniency);
     json_int_t witnessed = number_at(run.report, "launches");
     bool passed = run.process.status == DC_EXIT_CLEAN && launches > 0 && witnessed >= launches;
-    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         if (dc_rule_needs_witness(rule) && lists_rule(run.report, "unchecked", rule))
             passed = false;
     finish(&run, tally(passed, "the checker sees %lld launches of %lld, and finds nothing",

@@ -4,7 +4,7 @@
 
 #include "gpu_tests/driver/tally.h"
 
-#define NO_DEFECT DC_RULE_COUNT
+#define NO_DEFECT DC_RULE_LIMIT
 
 typedef struct {
     char *devcheck, *observer; /* paths */
@@ -22,7 +22,7 @@ typedef struct {
 /* A command line that is built word by word. Start from {0}. */
 typedef struct {
     size_t count;
-    const char *words[2 * DC_RULE_COUNT + 16];
+    const char *words[2 * DC_RULE_LIMIT + 16];
     char plant[64];
 } command;
 void command_add(command *line, const char *const *words);
