@@ -7,7 +7,7 @@
 #include "src/command/bind/bind.h"
 #include "src/command/bind/starter.h"
 #include "src/command/cli/node_options.h"
-#include "src/command/run/child.h"
+#include "src/command/run/subprocess.h"
 
 enum {
     POLICY = 0x100,
@@ -145,6 +145,6 @@ dc_exit dc_command_bind(int argc, char **argv)
                dc_shown(getenv(mask)).text);
     warn_if_kokkos_stops(&chosen);
     execvp(chosen.command[0], chosen.command);
-    dc_child_say_not_started(chosen.command[0], errno);
+    dc_subprocess_say_not_started(chosen.command[0], errno);
     return DC_EXIT_USAGE;
 }

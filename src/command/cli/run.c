@@ -1,26 +1,33 @@
-#include <sys/wait.h>
-
 #include "ref/setting.h"
 #include "src/base/system/launched.h"
 #include "src/base/text/escape.h"
 #include "src/command/cli/reporting.h"
 #include "src/command/report/read.h"
-#include "src/command/run/child.h"
 #include "src/command/run/directory.h"
 #include "src/command/run/prepare.h"
+#include "src/command/run/result.h"
+#include "src/command/run/subprocess.h"
+#include "src/command/verdict/json.h"
 #include "src/inprocess/runtime/virtual.h"
 
 enum {
     OUT = 0x100,
     REPAIR,
     FORBID,
-    VIRTUAL_GPUS
+    VIRTUAL_GPUS,
+    TRACE,
+    WITNESS,
+    BREAK_ON,
+    ERROR_EXITCODE
 };
 
 typedef struct {
     dc_reporting reporting;
     const char *out;
-    int64_t virtual_gpus;
+    int64_t virtual_gpus, error_exitcode; /* or DC_NONE */
+    bool repair, trace, forbid_everywhere;
+    const char *witness;
+    char *regions, *break_on; /* lists, or NULL */
     char **command;
 } options;
 
@@ -30,15 +37,30 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-static void forbid_default_instance(const char *region)
+static void add_to_list(char **list, const char *separator, const char *item)
 {
-    if (region && !*region)
+    char *shorter = *list;
+    if (asprintf(list, "%s%s%s", shorter ? shorter : "", shorter ? separator : "", item) < 0)
+        dc_refuse("out of memory");
+    free(shorter);
+}
+
+static void add_region(options *chosen, const char *region)
+{
+    if (!*region)
         dc_refuse("--forbid-default-instance= needs a region's name; drop the = for everywhere");
-    setenv("DEVCHECK_FORBID_DEFAULT_INSTANCE", "1", 1);
-    if (region)
-        setenv("DEVCHECK_FORBID_REGION", region, 1);
-    else
-        unsetenv("DEVCHECK_FORBID_REGION");
+    if (strchr(region, '\n'))
+        dc_refuse("--forbid-default-instance: write * for the line break in '%s'",
+                  dc_shown(region).text);
+    add_to_list(&chosen->regions, "\n", region);
+}
+
+static void add_break(options *chosen, const char *id)
+{
+    const dc_rule_info *rule = &dc_rules[dc_read_rule(id)];
+    if (rule->group != DC_GROUP_CALLS)
+        dc_refuse("--break-on: %s is not broken by any one call", rule->id);
+    add_to_list(&chosen->break_on, ",", rule->id);
 }
 
 /* An optional value needs its =, and would otherwise be taken for the command. */
@@ -57,11 +79,21 @@ static error_t parse(int key, char *value, struct argp_state *state)
     } else if (key == OUT) {
         chosen->out = dc_read_output_path("--out", value);
     } else if (key == REPAIR) {
-        setenv("DEVCHECK_REPAIR", "1", 1);
+        chosen->repair = true;
+    } else if (key == FORBID && value) {
+        add_region(chosen, value);
     } else if (key == FORBID) {
-        if (!value)
-            refuse_detached_region(state->argv + state->next);
-        forbid_default_instance(value);
+        refuse_detached_region(state->argv + state->next);
+        chosen->forbid_everywhere = true;
+    } else if (key == TRACE) {
+        chosen->trace = true;
+    } else if (key == WITNESS) {
+        static const char *const amounts[] = {"all", "sample", "off"};
+        chosen->witness = amounts[dc_read_choice("--witness", value, amounts, DC_COUNT(amounts))];
+    } else if (key == BREAK_ON) {
+        add_break(chosen, value);
+    } else if (key == ERROR_EXITCODE) {
+        chosen->error_exitcode = dc_read_integer("--error-exitcode", value, 1, 255);
     } else if (key == VIRTUAL_GPUS) {
         chosen->virtual_gpus = dc_read_integer("--virtual-gpus", value, 1, DC_VIRTUAL_GPUS_MAX);
     } else if (key == ARGP_KEY_ARGS) {
@@ -80,12 +112,21 @@ static const struct argp parser = {
             {"out", OUT, "DIR", 0, "Keep the run in DIR, which every node must reach", 0},
             {"repair", REPAIR, NULL, 0, "Give the next tool the right id where Kokkos does not", 0},
             {"forbid-default-instance", FORBID, "REGION", OPTION_ARG_OPTIONAL,
-             "Kernels and fences on the default instance are errors, or only those in REGION", 0},
+             "Work on the default instance is an error, or only that in REGION, which may hold * "
+             "and be repeated",
+             0},
+            {"witness", WITNESS, "AMOUNT", 0,
+             "How much GPU work is witnessed: all (the default), sample or off", 0},
+            {"trace", TRACE, NULL, 0, "Also store a log of events, which `report` judges again", 0},
+            {"break-on", BREAK_ON, "RULE", 0,
+             "Raise SIGTRAP at the call that breaks RULE, for a debugger", 0},
+            {"error-exitcode", ERROR_EXITCODE, "N", 0,
+             "Exit with N for an error, and otherwise as the command did", 0},
             {"virtual-gpus", VIRTUAL_GPUS, "N", 0, "Show the program N CUDA devices", 0},
             {0}},
     .parser = parse,
     .args_doc = "-- COMMAND...",
-    .doc = "Run a Kokkos program, or a launcher, under the checker, and give one verdict on "
+    .doc = "Run a program, or a launcher, under the checker, and give one verdict on "
            "standard error.\v"
            "Without --out, the run goes to a new directory in the working one, which is removed "
            "if there was nothing to find.\n\n"
@@ -93,38 +134,63 @@ static const struct argp parser = {
            "  devcheck run --html job.html -- mpirun -n 8 ./app",
     .children = (const struct argp_child[]){{.argp = &dc_reporting_options}, {0}}};
 
-/* False if the command could not be started. */
-static bool run_command(char **command, const char *directory, dc_result *result)
+/* An option that is not given leaves its variable as the user has set it. */
+static void set_checker_variables(const options *chosen)
 {
-    setenv("DEVCHECK_OUT", directory, 1);
+    if (chosen->repair)
+        setenv("DEVCHECK_REPAIR", "1", 1);
+    if (chosen->trace)
+        setenv("DEVCHECK_TRACE", "1", 1);
+    if (chosen->witness)
+        setenv("DEVCHECK_WITNESS", chosen->witness, 1);
+    if (chosen->break_on)
+        setenv("DEVCHECK_BREAK_ON", chosen->break_on, 1);
+    if (chosen->forbid_everywhere || chosen->regions) {
+        setenv("DEVCHECK_FORBID_DEFAULT_INSTANCE", "1", 1);
+        unsetenv("DEVCHECK_FORBID_REGION");
+        unsetenv("DEVCHECK_FORBID_REGIONS");
+    }
+    if (!chosen->forbid_everywhere && chosen->regions)
+        setenv(strpbrk(chosen->regions, "*\n") ? "DEVCHECK_FORBID_REGIONS"
+                                               : "DEVCHECK_FORBID_REGION",
+               chosen->regions, 1);
+}
+
+/* False if the command could not be started. */
+static bool run_command(const options *chosen, dc_run_result *result, dc_subprocess *command)
+{
+    setenv("DEVCHECK_OUT", result->directory, 1);
     setenv("DEVCHECK_JOB", result->job, 1);
-    dc_prepare_launchers(command);
-    int status;
-    if (!dc_result_save(result, directory) || !dc_child_run(command, &status))
+    dc_prepare_launchers(chosen->command);
+    json_object_set_new(result->document, "virtual_gpus", dc_json_number(chosen->virtual_gpus));
+    if (!dc_run_result_store(result) || !dc_subprocess_start(chosen->command, command))
         return false;
-    result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : DC_NONE;
-    result->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    while (!dc_subprocess_wait(command, result->notices))
+        dc_run_result_take_notices(result);
+    dc_run_result_finish(result, command->status);
     return true;
 }
 
-static dc_exit give_verdict(const options *chosen, const char *directory, dc_result *result)
+/* The exit status, or DC_NONE for the command's own. */
+static int give_verdict(const options *chosen, const dc_run_result *run)
 {
+    const char *directory = run->directory;
     dc_stored_job job = dc_job_new();
-    job.name = dc_job_keep(&job, result->job);
+    dc_result result = dc_result_load(&job, directory);
+    job.name = dc_job_keep(&job, run->job);
     if (!dc_read_directory(&job, directory))
         dc_job_problem(&job, NULL, "the run directory could not be read");
-    result->files = (int64_t)job.files;
-    if (!dc_result_save(result, directory))
-        dc_job_problem(&job, DC_RESULT_FILE, "the command's status could not be stored");
-    dc_report report = dc_report_judge(job, result, &chosen->reporting.leniency);
+    dc_report report = dc_report_judge(job, &result, &chosen->reporting.leniency);
     bool saved = dc_report_save(&report, &chosen->reporting.files);
     dc_report_print(&report, stderr);
     bool is_dull = saved && report.status == DC_EXIT_CLEAN && !report.verdict.warnings;
     if (!chosen->out && (is_dull || !job.files))
-        dc_directory_give_up(directory, DC_RESULT_FILE, true);
+        dc_directory_give_up(directory, true);
     else if (!chosen->out)
         dc_say("the run is kept for `devcheck report` in %s", dc_shown(directory).text);
-    dc_exit status = saved ? report.status : DC_EXIT_USAGE;
+    int status = saved ? (int)report.status : DC_EXIT_USAGE;
+    if (saved && chosen->error_exitcode != DC_NONE)
+        status = report.verdict.errors ? (int)chosen->error_exitcode : DC_NONE;
     dc_report_free(&report);
     return status;
 }
@@ -139,30 +205,36 @@ static void warn_if_launched(void)
 
 dc_exit dc_command_run(int argc, char **argv)
 {
-    options chosen = {.out = variable("DEVCHECK_OUT"), .virtual_gpus = DC_NONE};
+    options chosen = {
+        .out = variable("DEVCHECK_OUT"), .virtual_gpus = DC_NONE, .error_exitcode = DC_NONE};
     /* In order, so that all after the command's first word is the command's. */
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &chosen);
     if (chosen.virtual_gpus == DC_NONE && variable(DC_VIRTUAL_VARIABLE))
         chosen.virtual_gpus = dc_read_integer(DC_VIRTUAL_VARIABLE, variable(DC_VIRTUAL_VARIABLE), 1,
                                               DC_VIRTUAL_GPUS_MAX);
     warn_if_launched();
+    set_checker_variables(&chosen);
+    free(chosen.regions);
+    free(chosen.break_on);
     if (!dc_prepare_checker(chosen.command) ||
         (chosen.virtual_gpus > 0 && !dc_prepare_virtual_gpus((unsigned)chosen.virtual_gpus)))
         return DC_EXIT_USAGE;
 
     dc_job_name job = dc_job_name_new();
-    char *directory = dc_directory_claim(chosen.out, job.text, DC_RESULT_FILE);
+    char *directory = dc_directory_claim(chosen.out, job.text);
     if (!directory)
         return DC_EXIT_USAGE;
-    dc_result result = {job.text, chosen.command[0], chosen.virtual_gpus,
-                        DC_NONE,  DC_NONE,           DC_NONE};
-    dc_exit status = DC_EXIT_USAGE;
+    dc_run_result result = dc_run_result_new(job.text, directory, chosen.command[0]);
+    dc_subprocess command;
+    int status = DC_EXIT_USAGE;
     /* Only now, because the report's files may be meant for that directory. */
-    if (dc_report_can_save(&chosen.reporting.files) &&
-        run_command(chosen.command, directory, &result))
-        status = give_verdict(&chosen, directory, &result);
+    if (dc_report_can_save(&chosen.reporting.files) && run_command(&chosen, &result, &command))
+        status = give_verdict(&chosen, &result);
     else
-        dc_directory_give_up(directory, DC_RESULT_FILE, !chosen.out);
+        dc_directory_give_up(directory, !chosen.out);
+    dc_run_result_free(&result);
     free(directory);
-    return status;
+    if (status == DC_NONE)
+        dc_subprocess_end_alike(&command);
+    return (dc_exit)status;
 }

@@ -10,6 +10,8 @@ dc_library(
         "//ref",
         "//src/base/system",
         "//src/base/text",
+        "//src/command/verdict",
         "//src/inprocess/runtime:virtual",
+        "@devcheck_jansson",
     ],
 )

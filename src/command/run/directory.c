@@ -49,26 +49,32 @@ static char *make_default(const char *job)
     return NULL;
 }
 
+static bool is_record(const struct dirent *entry)
+{
+    return fnmatch("*.jsonl", entry->d_name, FNM_PERIOD) == 0;
+}
+
 /* Returns 0 or an errno; EEXIST if `directory` holds a run. */
-static int create_claim(DIR *directory, const char *claim)
+static int create_claim(DIR *directory)
 {
     for (const struct dirent *entry; (entry = readdir(directory));)
-        if (fnmatch("*.jsonl", entry->d_name, FNM_PERIOD) == 0)
+        if (is_record(entry))
             return EEXIST;
-    int file = openat(dirfd(directory), claim, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int file =
+        openat(dirfd(directory), DC_RUN_RESULT_FILE, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
         return errno;
     close(file);
     return 0;
 }
 
-char *dc_directory_claim(const char *wanted, const char *job, const char *claim)
+char *dc_directory_claim(const char *wanted, const char *job)
 {
     char *path = !wanted                            ? make_default(job)
                  : dc_path_make_directories(wanted) ? realpath(wanted, NULL)
                                                     : NULL;
     DIR *directory = path ? opendir(path) : NULL;
-    int error = directory ? create_claim(directory, claim) : errno;
+    int error = directory ? create_claim(directory) : errno;
     if (directory)
         closedir(directory);
     if (directory && !error)
@@ -76,7 +82,7 @@ char *dc_directory_claim(const char *wanted, const char *job, const char *claim)
     if (error == EEXIST)
         dc_say("'%s' already holds a run (%s or *.jsonl), and two jobs must not mix; give --out "
                "a new directory, or remove that one",
-               dc_shown(wanted).text, claim);
+               dc_shown(wanted).text, DC_RUN_RESULT_FILE);
     else
         dc_say("cannot write in the directory '%s': %s", dc_shown(wanted ? wanted : ".").text,
                strerror(error));
@@ -84,12 +90,24 @@ char *dc_directory_claim(const char *wanted, const char *job, const char *claim)
     return NULL;
 }
 
-void dc_directory_give_up(const char *path, const char *claim, bool is_ours)
+size_t dc_directory_count_records(const char *path)
+{
+    DIR *directory = opendir(path);
+    if (!directory)
+        return 0;
+    size_t count = 0;
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        count += is_record(entry);
+    closedir(directory);
+    return count;
+}
+
+void dc_directory_give_up(const char *path, bool is_ours)
 {
     DIR *directory = opendir(path);
     if (!directory)
         return;
-    unlinkat(dirfd(directory), claim, 0);
+    unlinkat(dirfd(directory), DC_RUN_RESULT_FILE, 0);
     for (const struct dirent *entry; is_ours && (entry = readdir(directory));)
         if (fnmatch("*.[0-9]*.[0-9]*.jsonl", entry->d_name, 0) == 0)
             unlinkat(dirfd(directory), entry->d_name, 0);

@@ -1,5 +1,5 @@
 load("@devcheck_mpi//:found.bzl", "LAUNCHERS")
-load("//bazel:cc.bzl", "dc_shared_library", "dc_test")
+load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
 
 dc_shared_library(
     name = "libprinting_tool.so",
@@ -65,4 +65,19 @@ dc_test(
     name = "cpus_test",
     srcs = ["cpus_test.c"],
     deps = ["//src/inprocess/checker:placement"],
+)
+
+dc_binary(
+    name = "listener",
+    testonly = True,
+    srcs = ["listener.c"],
+)
+
+dc_test(
+    name = "signals_test",
+    srcs = ["signals_test.c"],
+    data = [
+        ":listener",
+        "//src/cli:devcheck",
+    ],
 )

@@ -28,13 +28,22 @@ test_a_failure_is_stored() {
     (trap '' CHLD && expect_status 4 "$devcheck" run -- sh -c 'exit 5')
 }
 
-test_signals_reach_the_program() {
-    local signal
-    for signal in TERM HUP USR1 USR2; do
-        expect_status 4 "$devcheck" run -- \
-            sh -c "trap 'exit 42' $signal; kill -$signal \$PPID; while sleep 0.05; do :; done"
-        expect_text stderr 'status 42'
+test_the_program_inherits_signal_settings_and_no_descriptor_of_ours() {
+    local show
+    trap '' HUP
+    for show in 'grep -E ^Sig(Blk|Ign) /proc/self/status' 'ls /proc/self/fd'; do
+        # shellcheck disable=SC2086 # split on purpose
+        expect_status 3 env --block-signal=USR1 "$devcheck" run -- $show
+        mv stdout checked
+        # shellcheck disable=SC2086
+        expect_status 0 env --block-signal=USR1 $show
+        expect_equal "$(<checked)" "$(<stdout)"
     done
+}
+
+test_with_an_error_exitcode_the_status_is_the_programs() {
+    expect_status 0 "$devcheck" run --error-exitcode 9 -- true
+    expect_status 77 "$devcheck" run --error-exitcode 9 -- sh -c 'exit 77'
 }
 
 test_bad_usage_is_refused_before_the_program_runs() {

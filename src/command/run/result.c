@@ -1,0 +1,126 @@
+#include "src/command/run/result.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "ref/process.h"
+#include "src/base/system/notice.h"
+#include "src/base/system/path.h"
+#include "src/command/run/directory.h"
+#include "src/command/verdict/json.h"
+
+typedef struct {
+    char text[PATH_MAX + sizeof "/" DC_RUN_RESULT_FILE];
+} result_path;
+
+static result_path path_of(const dc_run_result *result)
+{
+    result_path path;
+    snprintf(path.text, sizeof path.text, "%s/" DC_RUN_RESULT_FILE, result->directory);
+    return path;
+}
+
+static json_t *scheduler_job(void)
+{
+    static const char *const variables[] = {"SLURM_JOB_ID", "FLUX_JOB_ID", "PBS_JOBID",
+                                            "LSB_JOBID"};
+    const char *id = NULL;
+    for (size_t i = 0; i < DC_COUNT(variables) && !id; i++)
+        id = getenv(variables[i]);
+    return dc_json_text(id);
+}
+
+/* A rank number that `run` itself has is inherited by the command, and says nothing of its job. */
+static json_t *placement_variables(void)
+{
+    json_t *variables = json_array();
+    for (char **entry = environ; *entry; entry++)
+        if (dc_process_judges_variable(*entry))
+            json_array_append_new(variables, dc_json_text(*entry));
+    return variables;
+}
+
+static void add_loss(dc_run_result *result, const char *file, const char *why)
+{
+    json_array_append_new(
+        json_object_get(result->document, "losses"),
+        json_pack("{s:o, s:o}", "file", dc_json_text(file), "why", dc_json_text(why)));
+}
+
+dc_run_result dc_run_result_new(const char *job, const char *directory, const char *program)
+{
+    dc_run_result result = {job, directory, .stored = -1};
+    result.document =
+        json_pack("{s:i, s:s, s:o, s:o, s:o, s:n, s:n, s:n, s:n, s:n, s:[], s:[], s:b}", "format",
+                  1, "job", job, "program", dc_json_text(program), "scheduler_job", scheduler_job(),
+                  "variables", placement_variables(), "virtual_gpus", "simulated", "status",
+                  "signal", "files", "expected_files", "losses", "emptied", false);
+    result.notices = dc_notice_listen(job);
+    if (result.notices < 0) {
+        char why[128];
+        snprintf(why, sizeof why, "`run` could not listen for lost records: %s", strerror(errno));
+        add_loss(&result, NULL, why);
+    }
+    return result;
+}
+
+bool dc_run_result_store(dc_run_result *result)
+{
+    if (!dc_json_save(result->document, path_of(result).text))
+        return false;
+    if (result->stored < 0)
+        result->stored = open(path_of(result).text, O_RDONLY | O_CLOEXEC);
+    return true;
+}
+
+void dc_run_result_take_notices(dc_run_result *result)
+{
+    for (dc_notice notice; dc_notice_receive(result->notices, result->job, &notice);) {
+        if (notice.kind == DC_NOTICE_OPENED)
+            json_array_append_new(json_object_get(result->document, "expected_files"),
+                                  dc_json_text(notice.file));
+        else
+            add_loss(result, notice.file, notice.why);
+    }
+}
+
+/* Whatever removed run.json may have taken the files of other nodes, whose notices do not come. */
+static bool was_emptied(const dc_run_result *result)
+{
+    struct stat then, now;
+    return fstat(result->stored, &then) != 0 || stat(path_of(result).text, &now) != 0 ||
+           then.st_dev != now.st_dev || then.st_ino != now.st_ino;
+}
+
+static void set(dc_run_result *result, const char *key, json_t *value)
+{
+    json_object_set_new(result->document, key, value);
+}
+
+void dc_run_result_finish(dc_run_result *result, int status)
+{
+    dc_run_result_take_notices(result);
+    close(result->notices); /* or a process that outlives the command would wait for us */
+    bool signalled = WIFSIGNALED(status);
+    set(result, "status", json_integer(signalled ? 128 + WTERMSIG(status) : WEXITSTATUS(status)));
+    set(result, "signal", signalled ? json_integer(WTERMSIG(status)) : json_null());
+    set(result, "emptied", json_boolean(was_emptied(result)));
+    set(result, "files", json_integer((json_int_t)dc_directory_count_records(result->directory)));
+    close(result->stored); /* NFS keeps a removed file while it is open, under another name */
+    result->notices = result->stored = -1;
+    if (!dc_path_make_directories(result->directory) ||
+        !dc_json_save(result->document, path_of(result).text))
+        add_loss(result, DC_RUN_RESULT_FILE, "the command's status could not be stored");
+}
+
+void dc_run_result_free(dc_run_result *result)
+{
+    close(result->notices);
+    close(result->stored);
+    json_decref(result->document);
+}
