@@ -4,6 +4,7 @@
 #include "src/command/cli/reporting.h"
 #include "src/command/report/read.h"
 #include "src/command/run/directory.h"
+#include "src/command/run/export.h"
 #include "src/command/run/prepare.h"
 #include "src/command/run/result.h"
 #include "src/command/run/subprocess.h"
@@ -161,7 +162,7 @@ static bool run_command(const options *chosen, dc_run_result *result, dc_subproc
 {
     setenv("DEVCHECK_OUT", result->directory, 1);
     setenv("DEVCHECK_JOB", result->job, 1);
-    dc_prepare_launchers(chosen->command);
+    dc_export_to_other_nodes(chosen->command);
     json_object_set_new(result->document, "virtual_gpus", dc_json_number(chosen->virtual_gpus));
     if (!dc_run_result_store(result) || !dc_subprocess_start(chosen->command, command))
         return false;
@@ -213,6 +214,7 @@ dc_exit dc_command_run(int argc, char **argv)
         chosen.virtual_gpus = dc_read_integer(DC_VIRTUAL_VARIABLE, variable(DC_VIRTUAL_VARIABLE), 1,
                                               DC_VIRTUAL_GPUS_MAX);
     warn_if_launched();
+    dc_export_begin();
     set_checker_variables(&chosen);
     free(chosen.regions);
     free(chosen.break_on);

@@ -12,7 +12,4 @@ bool dc_prepare_checker(char **words);
 /* False after a message. */
 bool dc_prepare_virtual_gpus(unsigned count);
 
-/* Call last. Asks launchers that do not pass on the whole environment to pass on our part. */
-void dc_prepare_launchers(char **words);
-
 #endif

@@ -33,7 +33,7 @@ static int open_program(const char *word)
     return is_executable(word) ? open(word, O_RDONLY | O_CLOEXEC) : -1;
 }
 
-bool dc_is_program(const char *word)
+bool dc_program_exists(const char *word)
 {
     int file = open_program(word);
     if (file >= 0)

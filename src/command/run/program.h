@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Whether a word names a program, here or on PATH. */
-bool dc_is_program(const char *word);
+bool dc_program_exists(const char *word);
 
 /* Whether one of them is linked with Kokkos 3.7 or later. */
 bool dc_program_has_new_kokkos(char *const *words);

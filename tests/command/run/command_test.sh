@@ -114,6 +114,19 @@ test_slurm_is_asked_for_our_variables_where_it_would_hold_them_back() {
     expect_equal "$(cat stdout)" 'ALL true --export=mesh.vtk'
 }
 
+# As PRRTE 3.0 reads its list; other_nodes_test.sh tries whichever Open MPI is installed.
+test_open_mpi_5_is_given_values_that_it_would_split() {
+    { cat "$(type -P printenv)" && echo prterun; } >mpirun
+    chmod +x mpirun
+    OMPI_MCA_mca_base_env_list_delimiter=, expect_status 3 "$devcheck" run --out n=4 -- \
+        ./mpirun OMPI_MCA_mca_base_env_list
+    tr ';' '\n' <stdout >entries
+    expect_status 0 grep -xF -e "DEVCHECK_OUT=$(pwd -P)/n=4" entries
+    expect_status 0 grep -x DEVCHECK_JOB entries
+    expect_status 3 "$devcheck" run --out 'n=4;m=2' -- ./mpirun OMPI_MCA_mca_base_env_list
+    expect_text stderr 'add `-x DEVCHECK_OUT`'
+}
+
 test_a_copy_without_its_library_says_so() {
     cp "$devcheck" alone
     expect_status 2 ./alone run -- true

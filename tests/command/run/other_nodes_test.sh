@@ -26,7 +26,7 @@ test_the_settings_reach_other_nodes_beside_the_users_own() {
     local way
     for way in "${own_ways[@]}"; do
         # shellcheck disable=SC2086 # split on purpose
-        MINE=kept expect_status 0 "$devcheck" run --repair --json report.json -- "${launch[@]}" $way \
+        MINE=kept expect_status 0 "$devcheck" run --repair --out "n=${#way}" --json report.json -- "${launch[@]}" $way \
             sh -c 'echo "$ELSEWHERE $MINE $DEVCHECK_REPAIR"; "$0" 1' "$heat"
         expect_equal "$(grep -c 'yes kept 1' stdout)" 2
         expect_json report.json '[.nodes[].processes[].rank]' '[0,1]'
