@@ -55,6 +55,8 @@ void dc_check_work(dc_check *check, const dc_thread *thread, const dc_work *work
             attribute(check, open, work);
         return;
     }
+    if (work->kind > DC_WORK_STREAM_GONE)
+        return;
     /* A kernel may wait for all sorts of things; only a fence promises what it waits for. */
     if (open && !in_kernel && work->kind != DC_WORK_STREAM_GONE)
         attribute(check, open, work);
@@ -116,7 +118,7 @@ uint64_t dc_check_event(dc_check *check, dc_thread *thread, const dc_event *even
         dc_check_push_region(check, thread, label);
     else if (event->kind == DC_EVENT_POP_REGION)
         dc_check_pop_region(check, thread);
-    else
+    else if (event->kind == DC_EVENT_FINALIZE)
         dc_check_finalize(check);
     return 0;
 }
