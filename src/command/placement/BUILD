@@ -6,15 +6,12 @@ package(default_visibility = ["//:users_of_command"])
 dc_library(
     name = "placement",
     srcs = [
-        "distance.c",
         "explain.c",
         "judge.c",
-        "place.c",
     ],
     hdrs = [
-        "distance.h",
+        "explain.h",
         "judge.h",
-        "place.h",
     ],
     deps = [
         "//ref",

@@ -2,8 +2,8 @@
 #ifndef DC_CHOOSE_H
 #define DC_CHOOSE_H
 
+#include "ref/placement/place.h"
 #include "src/command/placement/node.h"
-#include "src/command/placement/place.h"
 
 typedef enum {
     DC_POLICY_GUARD,

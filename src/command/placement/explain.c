@@ -1,7 +1,9 @@
-/* Reasons as sentences. */
+#include "src/command/placement/explain.h"
+
+#include <stdio.h>
 #include <string.h>
 
-#include "src/command/placement/judge.h"
+#include "src/command/verdict/json.h"
 
 #define SETTING_SHOWN 200
 
@@ -77,4 +79,21 @@ json_t *dc_reason_text(dc_release release, const dc_reason *reason)
     }
     text[length] = '\0';
     return dc_json_text(text);
+}
+
+const char *dc_reason_remedy(const dc_reason *reason)
+{
+    dc_why why = reason->why;
+    if (why == DC_WHY_CROWDED)
+        return "Start fewer ranks on a node, or set GPU_NOCONSTRAIN=1 if they are to share.";
+    if (why == DC_WHY_CUT_SHORT || why == DC_WHY_BAD_ENTRY)
+        return "List only GPUs that are there, counted from 0 after any lower mask, as plain "
+               "numbers "
+               "or UUIDs with commas between them.";
+    if (why == DC_WHY_IGNORED)
+        return "Drop it, or use a setting that this release reads, such as KOKKOS_DEVICE_ID.";
+    if (why == DC_WHY_UNREADABLE || why == DC_WHY_CONTRADICTS)
+        return "Mend or drop the setting. Flags are written --name=VALUE, ids are whole numbers "
+               "from 0, and the mapping is mpi_rank or random.";
+    return NULL;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/command/placement/distance.h"
+#include "src/base/system/cpus.h"
 
 #define RANKS_LISTED 64 /* in a folded finding's JSON; its count has them all */
 #define RANKS_NAMED 8   /* in text */
@@ -59,22 +59,6 @@ static const dc_reason *find_reason(const dc_placement *placement, dc_why why)
     return NULL;
 }
 
-static const char *remedy_for(dc_why why)
-{
-    if (why == DC_WHY_CROWDED)
-        return "Start fewer ranks on a node, or set GPU_NOCONSTRAIN=1 if they are to share.";
-    if (why == DC_WHY_CUT_SHORT || why == DC_WHY_BAD_ENTRY)
-        return "List only GPUs that are there, counted from 0 after any lower mask, as plain "
-               "numbers "
-               "or UUIDs with commas between them.";
-    if (why == DC_WHY_IGNORED)
-        return "Drop it, or use a setting that this release reads, such as KOKKOS_DEVICE_ID.";
-    if (why == DC_WHY_UNREADABLE || why == DC_WHY_CONTRADICTS)
-        return "Mend or drop the setting. Flags are written --name=VALUE, ids are whole numbers "
-               "from 0, and the mapping is mpi_rank or random.";
-    return NULL;
-}
-
 static void judge_reason(dc_judge *judge, int64_t rank, const dc_placement *placement,
                          const dc_reason *reason)
 {
@@ -84,8 +68,8 @@ static void judge_reason(dc_judge *judge, int64_t rank, const dc_placement *plac
               reason->setting, rank, &finding))
         return;
     word(finding, rank, dc_reason_text(placement->release, reason));
-    if (remedy_for(reason->why))
-        json_object_set_new(finding, "remedy", json_string(remedy_for(reason->why)));
+    if (dc_reason_remedy(reason))
+        json_object_set_new(finding, "remedy", json_string(dc_reason_remedy(reason)));
     for (const dc_reason *step = placement->reasons.list; stops && step < reason; step++)
         dc_finding_explain(finding, dc_reason_text(placement->release, step));
 }

@@ -3,7 +3,8 @@
 #ifndef DC_PLACEMENT_JUDGE_H
 #define DC_PLACEMENT_JUDGE_H
 
-#include "src/command/placement/place.h"
+#include "ref/placement/place.h"
+#include "src/command/placement/explain.h"
 #include "src/command/verdict/verdict.h"
 
 typedef struct {
@@ -46,8 +47,5 @@ void dc_judge_sharing(dc_judge *judge, const dc_node_use *node);
 
 /* far-gpu. Returns how many uses could be judged; the caller says what is unchecked, and why. */
 size_t dc_judge_locality(dc_judge *judge, const dc_node_use *node);
-
-/* A reason as a sentence; a new string. */
-json_t *dc_reason_text(dc_release release, const dc_reason *reason);
 
 #endif

@@ -3,7 +3,7 @@
 #define DC_NODE_H
 
 #include "ref/mask.h"
-#include "src/command/placement/distance.h"
+#include "src/base/system/cpus.h"
 
 typedef struct {
     char uuid[48], pci[16]; /* each "" if not known */

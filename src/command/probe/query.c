@@ -6,7 +6,7 @@
 #include "ref/assign.h"
 #include "src/base/system/cpus.h"
 #include "src/base/text/escape.h"
-#include "src/command/placement/judge.h"
+#include "src/command/placement/explain.h"
 #include "src/inprocess/runtime/gpus.h"
 
 const char *const dc_query_words[DC_QUERY_COUNT] = {"device_id", "num_devices", "num_threads",

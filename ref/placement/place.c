@@ -1,4 +1,4 @@
-#include "src/command/placement/place.h"
+#include "ref/placement/place.h"
 
 static void append(dc_reasons *reasons, const dc_reasons *more)
 {
