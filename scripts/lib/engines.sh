@@ -4,7 +4,9 @@
 longest_input=16384
 hang_seconds=20
 
-all_properties() { sed -n 's/^ *"\([a-z0-9_]*\)": .*/\1/p' props/properties.bzl | sort -u; }
+properties_in() { sed -n "/^$1 = /,/^}/"' s/^ *"\([a-z0-9_]*\)": .*/\1/p' props/properties.bzl | sort -u; }
+
+all_properties() { properties_in PROPERTIES; }
 
 # programs_of OPTION...: the directory that holds the programs of //fuzz under these options.
 programs_of() { echo "$(bazel info "$@" bazel-bin 2>/dev/null)/fuzz"; }

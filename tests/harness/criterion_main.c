@@ -22,6 +22,8 @@ int main(int argc, char **argv)
     if (criterion_handle_args(argc, argv, true)) {
         if (filter)
             criterion_options.pattern = filter;
+        if (getenv("TESTBRIDGE_TEST_RUNNER_FAIL_FAST"))
+            criterion_options.fail_fast = true;
         if (report)
             criterion_add_output("xml", report);
         passed = criterion_run_all_tests(tests);

@@ -56,6 +56,7 @@ run_tests() {
             echo "not ok  $name"
             failures=$((failures + 1))
             cases+="<testcase name=\"$name\"><failure/></testcase>"$'\n'
+            [[ -z ${TESTBRIDGE_TEST_RUNNER_FAIL_FAST:-} ]] || break
         fi
     done
     printf '<testsuites><testsuite name="%s" tests="%d" failures="%d">\n%s</testsuite></testsuites>\n' \
