@@ -10,7 +10,8 @@
  *     if (read.states_device)
  *         printf("%s device %u\n", dc_devid_type_name(read.id.type), read.id.device);
  *
- * The device is the runtime's ordinal in this process. It never names a physical GPU. */
+ * The device is the runtime's ordinal in this process. It never names a physical GPU.
+ * Names of Kokkos's functions below are from core/src/impl/Kokkos_Profiling_Interface.hpp. */
 #ifndef DC_DEVID_H
 #define DC_DEVID_H
 
@@ -26,6 +27,7 @@
 #define DC_DEFAULT_INSTANCE 1u
 #define DC_BELOW_TYPE 0x00FFFFFFu /* all bits under the type; set, they mark a deep-copy fence */
 
+/* DeviceType. */
 enum {
     DC_TYPE_SERIAL,
     DC_TYPE_OPENMP,
@@ -36,7 +38,9 @@ enum {
     DC_TYPE_THREADS,
     DC_TYPE_SYCL,
     DC_TYPE_OPENACC,
-    DC_TYPE_COUNT /* Kokkos's own "Unknown" moves between releases, so it has no code here */
+    DC_TYPE_COUNT, /* how many devcheck 1.0.0 had */
+    DC_TYPE_NEXTSILICON = 9,
+    DC_TYPE_LIMIT /* Kokkos's own "Unknown" moves between releases, so it has no code here */
 };
 
 /* How a release fills the word, oldest first. */
@@ -68,9 +72,10 @@ typedef struct {
 
 static inline const char *dc_devid_type_name(uint32_t type)
 {
-    static const char *const names[DC_TYPE_COUNT] = {
-        "Serial", "OpenMP", "Cuda", "HIP", "OpenMPTarget", "HPX", "Threads", "SYCL", "OpenACC"};
-    return type < DC_TYPE_COUNT ? names[type] : "Unknown";
+    static const char *const names[DC_TYPE_LIMIT] = {
+        "Serial", "OpenMP",  "Cuda", "HIP",     "OpenMPTarget",
+        "HPX",    "Threads", "SYCL", "OpenACC", "NextSilicon"};
+    return type < DC_TYPE_LIMIT ? names[type] : "Unknown";
 }
 
 /* Whether the backend runs on the CPUs, and so has no device. */
@@ -89,6 +94,7 @@ static inline bool dc_devid_pack(dc_devid id, uint32_t *out)
     return true;
 }
 
+/* identifier_from_devid() in 4.6.01. */
 static inline dc_devid dc_devid_unpack(uint32_t word)
 {
     dc_devid id = {word >> DC_TYPE_SHIFT, word >> DC_DEVICE_SHIFT & DC_DEVICE_MAX,
@@ -147,8 +153,9 @@ static inline dc_devid_reading dc_devid_decode(dc_dialect dialect, uint32_t word
     return read;
 }
 
-/* The word that Kokkos sends for `id`, defects and all. False, with *out untouched, where a field
- * is too wide or the word would read as another kind. */
+/* The word that Kokkos sends for `id`, defects and all: device_id() in 3.5.00, 3.6.00 and 4.6.01,
+ * and for fences profile_fence_event() in Kokkos_Profiling.hpp. False, with *out untouched, where a
+ * field is too wide or the word would read as another kind. */
 static inline bool dc_devid_encode(dc_dialect dialect, dc_devid_kind kind, dc_devid id,
                                    uint32_t *out)
 {

@@ -41,7 +41,7 @@ typedef struct {
 
 void dc_mask_apply(const dc_process *process, const dc_node_gpus *node, dc_visible *out);
 
-/* Every variable that hides GPUs. The first three are the lowest mask of each dc_vendor. */
+/* The masks that list GPUs. The first three are the lowest mask of each dc_vendor. */
 #define DC_MASK_COUNT 5
 extern const char *const dc_masks[DC_MASK_COUNT];
 

@@ -11,6 +11,9 @@ extern "C" {
 
 #define DC_BLANKS " \t\n\v\f\r"
 
+/* What Kokkos's check_arg() takes for a part of a flag's name. */
+#define DC_FLAG_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+
 typedef struct {
     bool found;      /* there were digits */
     bool fits_long;  /* found, and strtol() takes it */

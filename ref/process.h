@@ -24,8 +24,22 @@ const char *dc_process_find(const dc_process *process, const char *name);
 const char *dc_process_value(const char *setting);
 
 /* Whether an entry ("NAME=VALUE") or an argument bears on placement. Nothing else need be kept. */
+bool dc_process_affects_placement(const char *entry);
+bool dc_process_flag_affects_placement(const char *argument);
+
+/* Of those, the ones that choose the GPU, without which it cannot be predicted. */
+bool dc_process_selects_gpu(const char *entry);
+bool dc_process_flag_selects_gpu(const char *argument);
+
+/* The names that 1.0.0 gave the last two. */
 bool dc_process_judges_variable(const char *entry);
 bool dc_process_judges_flag(const char *argument);
+
+/* The variable that the entry's name misses by its case or by one slip, or NULL. */
+const char *dc_process_near_miss(const char *entry);
+
+/* The host threads that the settings ask for: Kokkos's count, else OpenMP's; or DC_NONE. */
+int32_t dc_process_threads(const dc_process *process);
 
 #ifdef __cplusplus
 }

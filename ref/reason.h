@@ -50,7 +50,7 @@ typedef enum {
     /* Later ones, of any group. */
     DC_WHY_NO_CLAIM = 31,      /* with no rank to go by, ordinal N is taken as no other claims it */
     DC_WHY_SHARED = 32,        /* ordinal N is taken though another process has claimed it */
-    DC_WHY_NEAR_MISS = 33,     /* the name is one slip from the Nth of dc_process_setting_name() */
+    DC_WHY_NEAR_MISS = 33,     /* the name is one slip from a variable that is read */
     DC_WHY_FLAT_TILES = 34,    /* the hierarchy is flat, so a mask's GPU.TILE names nothing */
     DC_WHY_DEVICE_ORDER = 35,  /* the GPUs are unlike, and CUDA numbers the fastest first */
     DC_WHY_CONTAINER = 36,     /* only a container's runtime reads this mask, as it starts */

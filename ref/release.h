@@ -77,7 +77,10 @@ typedef enum {
     DC_TRAIT_READS_PALS = 29,            /* so does PALS_LOCAL_RANKID */
     DC_TRAIT_ALWAYS = 30,                /* for a column of a table: true of every release */
     DC_TRAIT_NEVER = 31,
-    DC_TRAIT_LIMIT /* grows from release to release */
+    DC_TRAIT_NUMA_SETTINGS = 32,   /* --threads, --numa and their variables, in their first form */
+    DC_TRAIT_CHECKS_SETTINGS = 33, /* a bad thread count or switch stops the program */
+    DC_TRAIT_DEPRECATED_THREAD_FLAGS = 34, /* --threads, --num-threads and --kokkos-threads */
+    DC_TRAIT_LIMIT                         /* grows from release to release */
 } dc_trait;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define MODEL_RELEASE_COUNT 38
+#define MODEL_RELEASE_COUNT 43
 #define MODEL_UNSTATED (-1)
 
 /* Every release, oldest first; 4.6.01 is 40601. */

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define UNSET LONG_MIN
 #define LIST_MAX 8192
@@ -117,11 +118,54 @@ static void count_flag(state *s, const char *argument)
     }
 }
 
+static void boolean(state *s, const char *text)
+{
+    s->stopped |= text && strcasecmp(text, "yes") && strcasecmp(text, "no") &&
+                  strcasecmp(text, "true") && strcasecmp(text, "false") && strcmp(text, "0") &&
+                  strcmp(text, "1");
+}
+
+static void other_flag(state *s, const char *argument)
+{
+    const char *old[] = {"--kokkos-threads", "--threads", "--kokkos-numa", "--numa"};
+    const char *threads[] = {"--kokkos-num-threads", "--num-threads", "--kokkos-threads",
+                             "--threads"};
+    const char *switches[] = {"--kokkos-disable-warnings", "--kokkos-print-configuration",
+                              "--kokkos-tune-internals"};
+    for (int i = 0; i < 4 && s->version < 30700; i++) {
+        if (is_word(argument, old[i])) {
+            const char *text = value_after(s, argument, old[i]);
+            stoi(s, digits(s, text, strlen(text)));
+        }
+    }
+    for (int i = 0; i < (s->version < 40300 ? 4 : 1) && s->version >= 30700; i++)
+        if (begins(argument, threads[i]) && loose(s, value_after(s, argument, threads[i])) < 1)
+            s->stopped = true;
+    for (int i = 0; i < 3 && s->version >= 30700; i++)
+        if (begins(argument, switches[i]) && strcmp(argument, switches[i]))
+            boolean(s, value_after(s, argument, switches[i]));
+}
+
+static void other_variables(state *s)
+{
+    const char *threads = get(s, "KOKKOS_NUM_THREADS"), *numa = get(s, "KOKKOS_NUMA");
+    if (threads && loose(s, threads) < 1 && s->version >= 30700)
+        s->stopped = true;
+    if (numa && s->version < 30700)
+        loose(s, numa);
+    if (s->version >= 30700) {
+        boolean(s, get(s, "KOKKOS_DISABLE_WARNINGS"));
+        boolean(s, get(s, "KOKKOS_PRINT_CONFIGURATION"));
+        boolean(s, get(s, "KOKKOS_TUNE_INTERNALS"));
+    }
+}
+
 static void flags(state *s, const char *const *arguments)
 {
     for (; *arguments; arguments++) {
         id_flag(s, *arguments);
         count_flag(s, *arguments);
+        other_flag(s, *arguments);
         if (s->version >= 30700 && begins(*arguments, "--kokkos-map-device-id-by"))
             set_mapping(s, value_after(s, *arguments, "--kokkos-map-device-id-by"));
     }
@@ -213,7 +257,7 @@ static long select_old(state *s, int devices)
     else if (rank && count == 0)
         s->stopped = true;
     else if (rank && count > 0)
-        ordinal = (s->version < 30100 ? (int)strtol(rank, NULL, 10) : stoi(s, rank)) % count;
+        ordinal = (s->version < 30200 ? (int)strtol(rank, NULL, 10) : stoi(s, rank)) % count;
     else if (count >= 0)
         ordinal = 0;
     ordinal += ordinal >= skip;
@@ -268,6 +312,7 @@ int model_ordinal(int version, const char *const *environment, const char *const
     if (version < 30700)
         flags(&s, arguments);
     variables(&s);
+    other_variables(&s);
     if (version >= 30700)
         flags(&s, arguments);
     long ordinal = version < 30700 ? select_old(&s, devices) : select_new(&s, devices, pid);

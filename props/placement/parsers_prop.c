@@ -75,7 +75,7 @@ static bool survives(const char *entry, int style)
     fclose(file);
     dc_environment read = {0};
     dc_reading reading = dc_environment_parse(text, size, &read);
-    bool judged = dc_process_judges_variable(entry);
+    bool judged = dc_process_affects_placement(entry);
     bool same = !reading.fatal.number && !reading.unread_count && read.count == 1u + judged &&
                 !strcmp(read.entries[0], "KOKKOS_DEVICE_ID=1") &&
                 (!judged || !strcmp(read.entries[1], entry));
@@ -90,7 +90,7 @@ static bool is_sound(const char *text, size_t size)
     dc_reading reading = dc_environment_parse(text, size, &read);
     bool sound = reading.variables >= read.count && !read.entries[read.count];
     for (size_t i = 0; i < read.count; i++) {
-        sound &= dc_process_judges_variable(read.entries[i]);
+        sound &= dc_process_affects_placement(read.entries[i]);
         for (size_t j = 0; j < i; j++)
             sound &=
                 strncmp(read.entries[i], read.entries[j], strcspn(read.entries[i], "=") + 1) != 0;

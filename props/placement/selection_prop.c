@@ -60,11 +60,25 @@ static void draw_setting(dc_case *c, launch *l)
                                         "PALS_LOCAL_RANKID",
                                         "FLUX_TASK_LOCAL_ID",
                                         "OMPI_COMM_WORLD_RANK"};
-    static const char *const numbers[] = {
-        "KOKKOS_DEVICE_ID",    "--kokkos-device-id",   "KOKKOS_NUM_DEVICES", "KOKKOS_SKIP_DEVICE",
-        "KOKKOS_RAND_DEVICES", "--kokkos-num-devices", "--kokkos-ndevices",  "--num-devices",
-        "--ndevices",          "--device-id",          "--kokkos-device",    "--device",
-        "--devices",           "--kokkos-device-idx"};
+    static const char *const numbers[] = {"KOKKOS_DEVICE_ID",
+                                          "--kokkos-device-id",
+                                          "KOKKOS_NUM_DEVICES",
+                                          "KOKKOS_SKIP_DEVICE",
+                                          "KOKKOS_RAND_DEVICES",
+                                          "--kokkos-num-devices",
+                                          "--kokkos-ndevices",
+                                          "--num-devices",
+                                          "--ndevices",
+                                          "--device-id",
+                                          "--kokkos-device",
+                                          "--device",
+                                          "--devices",
+                                          "--kokkos-device-idx",
+                                          "KOKKOS_NUM_THREADS",
+                                          "--kokkos-num-threads",
+                                          "--threads",
+                                          "KOKKOS_DISABLE_WARNINGS",
+                                          "--kokkos-tune-internals"};
     static const char *const mappers[] = {"KOKKOS_MAP_DEVICE_ID_BY", "--kokkos-map-device-id-by"};
     static const char *const mappings[] = {"mpi_rank", "random", "Random"};
     uint32_t kind = dc_draw(c, "kind of setting", 6);
@@ -100,13 +114,15 @@ static void check_against_model(dc_case *c, dc_release release, const launch *l,
     DC_CHECK(c, got.ordinal < devices && (got.ordinal >= 0) == (got.reasons.outcome == DC_DECIDED));
     DC_CHECK(c, got.reasons.count > 0);
 
-    /* A checker that stores only what is judged loses nothing. */
+    /* A checker that stores only what bears on placement loses nothing, if Kokkos starts. */
+    if (got.reasons.list[got.reasons.count - 1].why == DC_WHY_OTHER_SETTING)
+        return;
     launch judged = {0};
     for (size_t i = 0; i < l->variable_count; i++)
-        if (dc_process_judges_variable(l->variables[i]))
+        if (dc_process_affects_placement(l->variables[i]))
             judged.variables[judged.variable_count++] = l->variables[i];
     for (size_t i = 0; i < l->flag_count; i++)
-        if (dc_process_judges_flag(l->flags[i]))
+        if (dc_process_flag_affects_placement(l->flags[i]))
             judged.flags[judged.flag_count++] = l->flags[i];
     dc_process stored = launch_process(&judged, pid);
     dc_assignment again = dc_assign_kokkos(release, &stored, devices);

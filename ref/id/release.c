@@ -1,5 +1,8 @@
 #include "ref/release.h"
 
+/* Up to 4.6.01, from core/src/impl/Kokkos_Profiling_C_Interface.h (the interface version) and
+ * Kokkos_Profiling_Interface.hpp (the identifier and DeviceType) of each tag. Later rows follow the
+ * changelog and Spack's list of releases; NextSilicon came with 5.2.0. */
 static const dc_series table[] = {
     /* first, last, interface, identifier, types, device selection, rank variables */
     {20900, 20900, 20171029, DC_DIALECT_ZERO, 0, DC_SELECTS_ON_REQUEST, 3},
@@ -20,9 +23,10 @@ static const dc_series table[] = {
     {40400, 40401, 20211015, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 5},
     {40500, 40501, 20240906, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 5},
     {40600, 40602, 20240906, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 5},
-    {40700, 40702, 20240906, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 5},
+    {40700, 40704, 20240906, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 5},
     {50000, 50002, 20240906, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 5},
     {50100, 50101, 20240906, DC_DIALECT_FULL, 9, DC_SELECTS_LIST_ONLY, 6},
+    {50200, 50202, 20240906, DC_DIALECT_FULL, 10, DC_SELECTS_LIST_ONLY, 6},
 };
 
 #define STILL UINT32_MAX
@@ -72,6 +76,12 @@ const dc_trait_range dc_release_traits[DC_TRAIT_LIMIT] = {
     [DC_TRAIT_NUM_DEVICES_QUERY] = {40300, STILL, "4.3.00 impl/Kokkos_Core.cpp, num_devices()"},
     [DC_TRAIT_READS_HYDRA_AND_PMI] = {30701, STILL, "3.7.01 impl/Kokkos_Core.cpp, get_gpu()"},
     [DC_TRAIT_READS_PALS] = {50100, STILL, "5.1.0 CHANGELOG.md, pull request 8895"},
+    [DC_TRAIT_NUMA_SETTINGS] = {0, 30700,
+                                "3.6.01 impl/Kokkos_Core.cpp, parse_command_line_arguments()"},
+    [DC_TRAIT_CHECKS_SETTINGS] = {30700, STILL,
+                                  "3.7.00 impl/Kokkos_Command_Line_Parsing.cpp, check_env_bool()"},
+    [DC_TRAIT_DEPRECATED_THREAD_FLAGS] =
+        {30700, 40300, "4.2.01 impl/Kokkos_Core.cpp, parse_command_line_arguments()"},
     [DC_TRAIT_ALWAYS] = {0, STILL, ""},
     [DC_TRAIT_NEVER] = {0, 0, ""},
 };

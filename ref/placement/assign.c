@@ -1,9 +1,11 @@
+/* Follows Kokkos's core/src/impl/Kokkos_Core.cpp, in the function and release that a step names. */
 #include "ref/assign.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "ref/number.h"
+#include "ref/placement/other_settings.h"
 #include "ref/request.h"
 
 /* Each step goes on after a stop, which dc_reason_add() makes final. */
@@ -22,15 +24,16 @@ static void note(selection *s, dc_why why, const char *setting, int32_t number)
 
 bool dc_assign_reads(dc_release release, const dc_launcher *launcher)
 {
-    return launcher->kokkos_order > 0 && launcher->kokkos_adopted <= release.series->rank_variables;
+    return dc_release_has(release, launcher->kokkos_reads);
 }
 
-/* The first variable that is set counts, whatever it holds. */
+/* mpi_local_rank_on_node() in 4.6.01's Kokkos_CPUDiscovery.cpp. The first variable that is set
+ * counts, whatever it holds. */
 static const char *rank_entry(const selection *s)
 {
     const char *entry = NULL;
     uint32_t order = UINT32_MAX;
-    for (size_t i = 0; i < DC_LAUNCHER_COUNT; i++) {
+    for (size_t i = 0; i < DC_LAUNCHER_LIMIT; i++) {
         const dc_launcher *l = &dc_launchers[i];
         const char *found = dc_process_find(s->process, dc_launchers[i].local_rank);
         if (found && dc_assign_reads(s->release, l) && l->kokkos_order < order) {
@@ -41,15 +44,16 @@ static const char *rank_entry(const selection *s)
     return entry;
 }
 
+/* get_gpu() in 3.2.00 and 4.6.01, which use std::stoi(); before, std::atoi(). */
 static dc_asked read_local_rank(selection *s)
 {
     const char *entry = rank_entry(s);
     dc_number rank = dc_number_read(entry ? dc_process_value(entry) : "0");
-    if (!rank.fits_int && s->release.version >= DC_VERSION(3, 1, 0))
+    if (!rank.fits_int && dc_release_has(s->release, DC_TRAIT_RANK_MUST_PARSE))
         note(s, DC_WHY_UNREADABLE, entry, 0);
     if (*rank.end || !rank.fits_int)
         note(s, DC_WHY_READ_AS, entry, rank.value);
-    if (!entry || (rank.value < 0 && s->release.version >= DC_VERSION(4, 0, 0))) {
+    if (!entry || (rank.value < 0 && dc_release_has(s->release, DC_TRAIT_NEGATIVE_RANK_IS_NONE))) {
         note(s, DC_WHY_NO_RANK, entry, 0);
         return (dc_asked){0};
     }
@@ -73,12 +77,13 @@ static bool lists(const char *list, const char *item)
 /* CTEST_KOKKOS_DEVICE_TYPE's entry, if CTest allots devices. */
 static const char *ctest_type(const selection *s)
 {
-    if (s->release.version < DC_VERSION(3, 1, 0) ||
+    if (!dc_release_has(s->release, DC_TRAIT_CTEST_GROUPS) ||
         !dc_process_find(s->process, "CTEST_RESOURCE_GROUP_COUNT"))
         return NULL;
     return dc_process_find(s->process, "CTEST_KOKKOS_DEVICE_TYPE");
 }
 
+/* get_ctest_gpu() in 4.6.01. */
 static int32_t ctest_device(selection *s, int32_t rank)
 {
     const char *type = dc_process_value(ctest_type(s));
@@ -104,7 +109,8 @@ static int32_t ctest_device(selection *s, int32_t rank)
     return id.value;
 }
 
-/* Up to 3.6. Nothing checks the range, and a negative result means the default device. */
+/* get_gpu() in 3.3.01 and 3.6.01. Nothing checks the range, and a negative result means the default
+ * device. */
 static int64_t select_ordinal(selection *s)
 {
     dc_asked id = s->request.id, count = s->request.count, skip = s->request.skip;
@@ -161,6 +167,7 @@ static bool take(device_list *list, int32_t *ordinal)
     return true;
 }
 
+/* get_visible_devices() in 4.2.01 and 4.6.01. */
 static device_list open_list(selection *s)
 {
     const char *entry = dc_process_find(s->process, "KOKKOS_VISIBLE_DEVICES");
@@ -194,7 +201,8 @@ static device_list open_list(selection *s)
     return list;
 }
 
-/* libstdc++'s uniform_int_distribution over a minstd_rand0 that is seeded with the process id. */
+/* get_gpu() in 4.6.01, with libstdc++: a uniform_int_distribution over a minstd_rand0 that is
+ * seeded with the process id. */
 static int32_t draw_position(selection *s)
 {
     const uint64_t modulus = INT32_MAX, length = (uint64_t)s->result.candidates;
@@ -219,6 +227,7 @@ static int32_t entry_at(device_list list, int32_t position)
     return ordinal;
 }
 
+/* get_gpu() in 3.7.02 and 4.6.01. */
 static int32_t choose_from(selection *s, device_list list)
 {
     dc_asked id = s->request.id;
@@ -260,6 +269,7 @@ dc_assignment dc_assign_kokkos(dc_release release, const dc_process *process, in
     selection s = {release, process, device_count,
                    .result = {.ordinal = DC_NONE, device_count, DC_NONE}};
     s.request = dc_request_read(release, process, &s.result.reasons);
+    dc_other_settings_check(release, process, &s.result.reasons);
     if (device_count == DC_HOST_ONLY)
         return s.result;
     if (device_count == 0)
@@ -275,9 +285,11 @@ dc_assignment dc_assign_kokkos(dc_release release, const dc_process *process, in
     return s.result;
 }
 
+/* device_id() in 4.2.01 and 4.6.01. */
 dc_status dc_assign_device_id(dc_release release, const dc_assignment *assignment, int32_t *out)
 {
-    if (release.version < DC_VERSION(4, 1, 0) || assignment->reasons.outcome != DC_DECIDED)
+    if (!dc_release_has(release, DC_TRAIT_DEVICE_ID_QUERY) ||
+        assignment->reasons.outcome != DC_DECIDED)
         return DC_ERR_UNKNOWN;
     bool by_position = release.series->selection == DC_SELECTS_LIST_ONLY;
     int32_t answer = by_position ? assignment->position : assignment->ordinal;
@@ -287,9 +299,10 @@ dc_status dc_assign_device_id(dc_release release, const dc_assignment *assignmen
     return DC_OK;
 }
 
+/* num_devices() in 4.6.01. */
 dc_status dc_assign_num_devices(dc_release release, const dc_assignment *assignment, int32_t *out)
 {
-    if (release.series->selection != DC_SELECTS_LIST_ONLY ||
+    if (!dc_release_has(release, DC_TRAIT_NUM_DEVICES_QUERY) ||
         assignment->reasons.outcome == DC_STOPS)
         return DC_ERR_UNKNOWN;
     *out = assignment->candidates;

@@ -1,8 +1,13 @@
+/* CUDA's rules are those of its Programming Guide, "CUDA Environment Variables", and of the 13.0
+ * driver as measured. ROCr's follow ROCR-Runtime's core/inc/amd_filter_device.h at 50767ce7a, and
+ * HIP's Device::init() in ROCclr's device/rocm/rocdevice.cpp. Level Zero's follow its Core
+ * Programming Guide, "Affinity Mask" and "Device Hierarchy". */
 #include "ref/mask.h"
 
 #include <string.h>
 
 #include "ref/number.h"
+#include "ref/placement/filters.h"
 
 const char *const dc_masks[DC_MASK_COUNT] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
                                              "ZE_AFFINITY_MASK", "HIP_VISIBLE_DEVICES",
@@ -148,7 +153,7 @@ static bool keep(const filter *f, dc_span entry)
         return false;
     bool mixed = (kept->gpus[0].name.length == 0) != (gpu.name.length == 0);
     if (is_kept(kept, gpu)) {
-        if (f->reader <= ROCR)
+        if (f->reader == CUDA || f->reader == ROCR)
             return note(f, f->reader == CUDA && !mixed ? DC_WHY_NAMED_TWICE : DC_WHY_CUT_SHORT);
         note(f, DC_WHY_REPEAT);
         return true;
@@ -180,13 +185,14 @@ static void apply(runtime reader, const char *setting, const dc_node_gpus *node,
     const dc_visible below = *visible;
     const filter f = {reader, setting, node, &below, visible};
     const char *text = dc_process_value(setting);
-    if (!*text && reader >= LEVEL_ZERO) {
+    bool is_lenient = reader == CUDA || reader == ROCR; /* about blanks and an empty value */
+    if (!*text && !is_lenient) {
         note(&f, DC_WHY_UNVERIFIED);
         return;
     }
     for (visible->count = 0; *text; text += *text == ',') {
         dc_span entry = {text, strcspn(text, ",")};
-        if (!keep(&f, reader <= ROCR ? trimmed(entry) : entry))
+        if (!keep(&f, is_lenient ? trimmed(entry) : entry))
             break;
         text += entry.length;
     }
@@ -194,18 +200,6 @@ static void apply(runtime reader, const char *setting, const dc_node_gpus *node,
     note(&f, none ? DC_WHY_NO_GPU : DC_WHY_MASK);
     if (visible->reasons.outcome == DC_STOPS)
         visible->count = 0;
-}
-
-/* What else stands between the masks and the program. */
-static void note_other_filters(const dc_process *process, dc_vendor vendor, dc_reasons *reasons)
-{
-    const char *mps = dc_process_find(process, "CUDA_MPS_PIPE_DIRECTORY");
-    const char *selector = dc_process_find(process, "ONEAPI_DEVICE_SELECTOR");
-    if (vendor == DC_VENDOR_CUDA && mps)
-        dc_reason_add(reasons, DC_WHY_MPS, mps, 0);
-    if (vendor == DC_VENDOR_LEVEL_ZERO && selector &&
-        strcmp(dc_process_value(selector), "level_zero:gpu"))
-        dc_reason_add(reasons, DC_WHY_UNVERIFIED, selector, 0);
 }
 
 void dc_mask_apply(const dc_process *process, const dc_node_gpus *node, dc_visible *out)
@@ -228,7 +222,9 @@ void dc_mask_apply(const dc_process *process, const dc_node_gpus *node, dc_visib
         if (other && other != lower && other != upper)
             dc_reason_add(&out->reasons, DC_WHY_OTHER_MASK, other, 0);
     }
-    note_other_filters(process, node->vendor, &out->reasons);
+    dc_filters_before_masks(process, node, &out->reasons);
     apply((runtime)node->vendor, lower, node, out);
     apply(HIP, upper, node, out);
+    if (node->vendor == DC_VENDOR_LEVEL_ZERO)
+        dc_filters_select(process, out);
 }

@@ -1,3 +1,5 @@
+/* Follows Kokkos's core/src/impl/Kokkos_Core.cpp and Kokkos_Command_Line_Parsing.cpp, in the
+ * function and release that a step names. */
 #include "ref/request.h"
 
 #include <string.h>
@@ -15,7 +17,8 @@ static void note(const reader *r, dc_why why, const char *setting)
     dc_reason_add(r->reasons, why, setting, 0);
 }
 
-/* strtol() into an int: trailing text is dropped, and so are the high bits. */
+/* check_env_int() and check_arg_int() in 4.6.01. strtol() into an int: trailing text is dropped,
+ * and so are the high bits. */
 static dc_asked read_loosely(const reader *r, const char *setting)
 {
     if (!setting)
@@ -28,9 +31,8 @@ static dc_asked read_loosely(const reader *r, const char *setting)
     return (dc_asked){setting, number.value};
 }
 
-/* Nothing but digits, up to the end of the flag or to one of `stops`. Only a value that is used
- * must fit.
- */
+/* check_int_arg() and is_unsigned_int() in 3.6.01. Nothing but digits, up to the end of the flag or
+ * to one of `stops`. Only a value that is used must fit. */
 static dc_asked read_strictly(const reader *r, const char *flag, const char *text,
                               const char *stops, bool used)
 {
@@ -41,6 +43,7 @@ static dc_asked read_strictly(const reader *r, const char *flag, const char *tex
     return (dc_asked){flag, number.value};
 }
 
+/* is_valid_device_id() in 4.6.01. */
 static dc_asked read_id(const reader *r, const char *setting)
 {
     dc_asked id = read_loosely(r, setting);
@@ -49,6 +52,7 @@ static dc_asked read_id(const reader *r, const char *setting)
     return id;
 }
 
+/* is_valid_map_device_id_by() in 4.6.01. */
 static dc_asked read_mapping(const reader *r, const char *setting)
 {
     bool random = !strcmp(dc_process_value(setting), "random");
@@ -67,6 +71,7 @@ static const char *variable(const reader *r, const dc_process *process, const ch
     return heeded ? entry : NULL;
 }
 
+/* parse_environment_variables() in 3.6.01, 4.2.01 and 4.6.01. */
 static dc_request read_variables(const reader *r, const dc_process *process)
 {
     bool counts = r->release.series->selection != DC_SELECTS_LIST_ONLY;
@@ -86,7 +91,7 @@ static dc_request read_variables(const reader *r, const dc_process *process)
     } else if (random && dc_number_read(dc_process_value(random)).found) {
         request.random = read_loosely(r, random);
     } else if (random) {
-        note(r, DC_WHY_READ_AS, random); /* Kokkos checks the wrong variable for digits */
+        note(r, DC_WHY_READ_AS, random); /* 3.6.01 looks for digits in KOKKOS_NUM_DEVICES */
     }
     if (mapping)
         request.random = read_mapping(r, mapping);
@@ -99,21 +104,21 @@ typedef enum {
     MAPPING
 } flag_kind;
 
-/* In the order that Kokkos tries them. */
+/* In the order of parse_command_line_arguments() in 4.2.01. */
 static const struct flag {
     const char *name;
     flag_kind kind;
-    uint32_t since, until;
+    dc_trait trait;
 } flags[] = {
-    {"--kokkos-device-id", ID, DC_VERSION(3, 1, 0), UINT32_MAX},
-    {"--device-id", ID, DC_VERSION(3, 1, 0), DC_VERSION(4, 3, 0)},
-    {"--kokkos-device", ID, .until = DC_VERSION(4, 3, 0)},
-    {"--device", ID, .until = DC_VERSION(4, 3, 0)},
-    {"--kokkos-num-devices", COUNT, DC_VERSION(3, 1, 0), DC_VERSION(4, 3, 0)},
-    {"--num-devices", COUNT, DC_VERSION(3, 1, 0), DC_VERSION(4, 3, 0)},
-    {"--kokkos-ndevices", COUNT, .until = DC_VERSION(4, 3, 0)},
-    {"--ndevices", COUNT, .until = DC_VERSION(4, 3, 0)},
-    {"--kokkos-map-device-id-by", MAPPING, DC_VERSION(3, 7, 0), UINT32_MAX},
+    {"--kokkos-device-id", ID, DC_TRAIT_DEVICE_ID_FLAG},
+    {"--device-id", ID, DC_TRAIT_SECOND_DEVICE_FLAGS},
+    {"--kokkos-device", ID, DC_TRAIT_FIRST_DEVICE_FLAGS},
+    {"--device", ID, DC_TRAIT_FIRST_DEVICE_FLAGS},
+    {"--kokkos-num-devices", COUNT, DC_TRAIT_SECOND_DEVICE_FLAGS},
+    {"--num-devices", COUNT, DC_TRAIT_SECOND_DEVICE_FLAGS},
+    {"--kokkos-ndevices", COUNT, DC_TRAIT_FIRST_DEVICE_FLAGS},
+    {"--ndevices", COUNT, DC_TRAIT_FIRST_DEVICE_FLAGS},
+    {"--kokkos-map-device-id-by", MAPPING, DC_TRAIT_DEVICE_LIST},
 };
 
 static bool is_prefixed(const char *argument)
@@ -121,21 +126,21 @@ static bool is_prefixed(const char *argument)
     return argument && !strncmp(argument, "--kokkos-", strlen("--kokkos-"));
 }
 
-/* From 3.7, most flags also claim any longer one that starts like them, and then reject it. */
+/* check_arg() in 3.6.01. From 3.7, check_arg_int() and check_arg_str() also claim any longer flag
+ * that starts alike, and then reject it. */
 static const struct flag *find_flag(const reader *r, const char *argument)
 {
-    static const char word[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
     for (const struct flag *flag = flags; flag < flags + DC_COUNT(flags); flag++) {
         size_t length = strlen(flag->name);
-        if (r->release.version >= flag->since && r->release.version < flag->until &&
-            !strncmp(argument, flag->name, length) &&
-            (strspn(argument, word) == length || (!r->old && flag->kind != COUNT)))
+        if (dc_release_has(r->release, flag->trait) && !strncmp(argument, flag->name, length) &&
+            (strspn(argument, DC_FLAG_LETTERS) == length || (!r->old && flag->kind != COUNT)))
             return flag;
     }
     return NULL;
 }
 
-/* N[,SKIP]. Without the prefix it yields to a flag with one, and from 3.7 is only checked. */
+/* parse_command_line_arguments() in 3.6.01 and 4.2.01: N[,SKIP]. Without the prefix it yields to a
+ * flag with one, and from 3.7 is only checked. */
 static void read_count_flag(const reader *r, const char *flag, dc_request *request)
 {
     bool used = is_prefixed(flag) || (r->old && !is_prefixed(request->count.setting));
@@ -143,7 +148,7 @@ static void read_count_flag(const reader *r, const char *flag, dc_request *reque
     dc_asked count = read_strictly(r, flag, dc_process_value(flag), ",", used);
     dc_asked skip = comma ? read_strictly(r, flag, comma + 1, "", used) : request->skip;
     if (r->old && strstr(flag, "--num-devices") == flag)
-        note(r, DC_WHY_UNREADABLE, flag); /* Kokkos compares it with a misspelt name */
+        note(r, DC_WHY_UNREADABLE, flag); /* 3.6.01 compares it with a misspelt name */
     if (!used) {
         note(r, DC_WHY_IGNORED, flag);
         return;
@@ -158,7 +163,7 @@ static void read_flag(const reader *r, const char *argument, dc_request *request
 {
     const struct flag *flag = find_flag(r, argument);
     if (!flag) {
-        if (is_prefixed(argument) && dc_process_judges_flag(argument))
+        if (is_prefixed(argument) && dc_process_flag_selects_gpu(argument))
             note(r, DC_WHY_IGNORED, argument);
     } else if (flag->kind == ID && r->old && !is_prefixed(argument) &&
                is_prefixed(request->id.setting)) {
@@ -175,7 +180,8 @@ static void read_flag(const reader *r, const char *argument, dc_request *request
     }
 }
 
-/* A flag beats a variable. Up to 3.6 they must agree, before the variable is cut to an int. */
+/* A flag beats a variable: initialize() in 4.6.01. In 3.6.01's parse_environment_variables() they
+ * must agree, before the variable is cut to an int. */
 static dc_asked settle(const reader *r, dc_asked by_variable, dc_asked by_flag)
 {
     if (!by_flag.setting || !by_variable.setting)
@@ -186,8 +192,8 @@ static dc_asked settle(const reader *r, dc_asked by_variable, dc_asked by_flag)
     return by_flag;
 }
 
-/* Up to 3.6, Kokkos refuses to draw from one device, unless that is skipped: then it draws for
- * ever. */
+/* 3.6.01's parse_environment_variables() refuses to draw from one device, unless that is skipped:
+ * then it draws for ever. */
 static bool cannot_draw(const dc_request *request)
 {
     bool wanted = !request->id.setting || request->id.value < 0;
@@ -197,7 +203,7 @@ static bool cannot_draw(const dc_request *request)
 
 dc_request dc_request_read(dc_release release, const dc_process *process, dc_reasons *reasons)
 {
-    const reader r = {release, release.series->selection < DC_SELECTS_FROM_LIST, reasons};
+    const reader r = {release, !dc_release_has(release, DC_TRAIT_DEVICE_LIST), reasons};
     dc_request request = read_variables(&r, process), by_flags = {0};
     for (const char *const *next = process->arguments; next && *next; next++)
         read_flag(&r, *next, &by_flags);

@@ -1,9 +1,12 @@
 #include "src/base/system/launched.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "ref/placement/scope.h"
+#include "src/base/system/proc.h"
 #include "src/base/text/format.h"
 
 dc_process dc_launched_process(void)
@@ -18,22 +21,71 @@ dc_ranks dc_launched_ranks(void)
     return dc_launcher_ranks(&process);
 }
 
-/* Only the innermost launcher's name will do: an outer one's may differ from node to node. */
-dc_launch_name dc_launched_as(void)
+/* Only the name of the launcher that numbered the rank will do: an outer one's may differ from node
+ * to node. */
+dc_launch_name dc_launched_name_of(const dc_process *process)
 {
-    static const struct {
-        const char *launcher, *name, *part;
-    } sources[] = {{"openmpi", "PMIX_NAMESPACE", ""},
-                   {"pals", "PALS_APID", ""},
-                   {"flux", "FLUX_JOB_ID", ""},
-                   {"jsrun", "PMIX_NAMESPACE", ""},
-                   {"slurm", "SLURM_JOB_ID", "SLURM_STEP_ID"}};
-    const dc_launcher *launcher = dc_launched_ranks().launcher;
+    const dc_launcher *launcher = dc_launcher_ranks(process).launcher;
     dc_launch_name launch = {""};
-    for (size_t i = 0; launcher && i < DC_COUNT(sources); i++) {
-        const char *name = getenv(sources[i].name), *part = getenv(sources[i].part);
-        if (name && !strcmp(launcher->name, sources[i].launcher))
-            DC_APPEND_TO(launch.text, "%s%s%s", name, part ? "." : "", part ? part : "");
+    for (size_t i = 0; launcher && i < DC_COUNT(launcher->launch_name); i++) {
+        const char *part = dc_process_value(dc_process_find(process, launcher->launch_name[i]));
+        if (!part)
+            break;
+        DC_APPEND_TO(launch.text, "%s%s", i > 0 ? "." : "", part);
     }
     return launch;
+}
+
+dc_launch_name dc_launched_as(void)
+{
+    dc_process process = dc_launched_process();
+    return dc_launched_name_of(&process);
+}
+
+static bool has_same_rank(pid_t pid, const dc_ranks *ranks)
+{
+    const char **environment = dc_proc_read_words(pid, "environ");
+    if (!environment)
+        return false;
+    dc_ranks theirs = dc_launcher_ranks(&(dc_process){.environment = environment});
+    bool same = theirs.launcher == ranks->launcher && theirs.local_rank == ranks->local_rank &&
+                theirs.local_size == ranks->local_size;
+    free((void *)environment);
+    return same;
+}
+
+/* The nearest ancestor that is not known to be the same rank; 0 if there is none. */
+static pid_t find_starter(pid_t pid, const dc_process *process)
+{
+    dc_ranks ranks = dc_launcher_ranks(process);
+    dc_proc_status status;
+    do
+        pid = ranks.source && dc_proc_read_status(pid, &status) ? status.parent : 0;
+    while (pid > 0 && has_same_rank(pid, &ranks));
+    return pid;
+}
+
+dc_launch_name dc_launched_starter_of(pid_t pid, const dc_process *process)
+{
+    dc_launch_name name = {""};
+    pid_t starter = find_starter(pid, process);
+    dc_proc_status status;
+    if (dc_proc_read_status(starter, &status))
+        DC_APPEND_TO(name.text, "%d.%" PRIu64, (int)starter, status.started);
+    return name;
+}
+
+dc_launch_name dc_launched_starter(void)
+{
+    dc_process process = dc_launched_process();
+    return dc_launched_starter_of(getpid(), &process);
+}
+
+bool dc_launched_with_other_masks(const dc_process *process)
+{
+    const char **environment = dc_proc_read_words(find_starter(getpid(), process), "environ");
+    bool differ =
+        environment && dc_scope_masks_differ(&(dc_process){.environment = environment}, process);
+    free((void *)environment);
+    return differ;
 }

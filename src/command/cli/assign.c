@@ -24,10 +24,10 @@ typedef struct {
 
 static const dc_launcher *read_launcher(const char *text)
 {
-    const char *names[DC_LAUNCHER_COUNT];
-    for (size_t i = 0; i < DC_LAUNCHER_COUNT; i++)
+    const char *names[DC_LAUNCHER_LIMIT];
+    for (size_t i = 0; i < DC_LAUNCHER_LIMIT; i++)
         names[i] = dc_launchers[i].name;
-    return &dc_launchers[dc_read_choice("--launcher", text, names, DC_LAUNCHER_COUNT)];
+    return &dc_launchers[dc_read_choice("--launcher", text, names, DC_LAUNCHER_LIMIT)];
 }
 
 static void read_environment(const char *path, options *chosen)
@@ -80,7 +80,9 @@ static const struct argp parser = {
             {"policy", POLICY, "NAME", 0, "Who chooses: kokkos (the default), guard or nearest", 0},
             {"ranks", RANKS, "N", 0, "Play local ranks 0 to N-1", 0},
             {"launcher", LAUNCHER, "NAME", 0,
-             "Play the ranks as openmpi, mvapich, mpich, pals, pmi, flux, jsrun or slurm would", 0},
+             "Play the ranks as openmpi, mvapich, mpich, intelmpi, mpt, pals, pmi, flux, jsrun, "
+             "slurm or torchrun would",
+             0},
             {"env-file", ENV_FILE, "FILE...", 0,
              "Read a saved environment instead of this one; several are a rank each", 0},
             {"pid", PID, "N", 0, "The first rank's process id, which seeds Kokkos's random mapping",

@@ -111,10 +111,10 @@ static uint32_t read_type(const char *text, dc_release release)
 {
     if (isdigit((unsigned char)*text))
         return (uint32_t)dc_read_integer("TYPE", text, 0, DC_TYPE_MAX);
-    const char *names[DC_TYPE_COUNT];
-    for (uint32_t type = 0; type < DC_TYPE_COUNT; type++)
+    const char *names[DC_TYPE_LIMIT];
+    for (uint32_t type = 0; type < DC_TYPE_LIMIT; type++)
         names[type] = dc_devid_type_name(type);
-    size_t type = dc_read_choice("TYPE", text, names, DC_TYPE_COUNT);
+    size_t type = dc_read_choice("TYPE", text, names, DC_TYPE_LIMIT);
     if (type >= release.series->type_count && release.series->dialect != DC_DIALECT_ZERO)
         dc_refuse("Kokkos %s has no %s backend", dc_release_spell(release.version).text,
                   names[type]);

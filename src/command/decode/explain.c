@@ -16,7 +16,7 @@ static void write_json(const dc_explainer *explainer, uint32_t word, dc_devid_re
     if (!explainer->json)
         return;
     bool listed = read.id.type < explainer->release.series->type_count;
-    const char *type = dc_devid_type_name(listed ? read.id.type : DC_TYPE_COUNT);
+    const char *type = dc_devid_type_name(listed ? read.id.type : DC_TYPE_LIMIT);
     json_t *line = json_pack(
         "{s:I, s:s?, s:o, s:o, s:o, s:s}", "devid", (json_int_t)word, "type",
         read.states_type ? type : NULL, "type_code", field(read.states_type, read.id.type),
@@ -35,13 +35,13 @@ static void print_other_reading(const dc_explainer *explainer, uint32_t word, dc
     dc_devid_reading as_fence = dc_devid_decode(dialect, word, true);
     if (dialect != DC_DIALECT_FULL)
         return;
-    if (lifted != word && dc_devid_unpack(lifted).type < DC_TYPE_COUNT) {
+    if (lifted != word && dc_devid_unpack(lifted).type < DC_TYPE_LIMIT) {
         read = dc_devid_decode(DC_DIALECT_TYPE_IN_DEVICE, word, explainer->is_fence);
         fprintf(explainer->text, "  from Kokkos 3.6.00 (--kokkos 3.6.00): %s\n",
-                dc_word_id(read, DC_TYPE_COUNT).text);
+                dc_word_id(read, DC_TYPE_LIMIT).text);
     } else if (as_fence.kind != read.kind && !as_fence.states_instance) {
         fprintf(explainer->text, "  from a fence (--fence): %s\n",
-                dc_word_id(as_fence, DC_TYPE_COUNT).text);
+                dc_word_id(as_fence, DC_TYPE_LIMIT).text);
     } else if (read.id.type == DC_TYPE_THREADS && read.id.device == DC_DEVICE_MAX) {
         fprintf(explainer->text, "  from SYCL: device -1, which has borrowed from the type\n");
     }

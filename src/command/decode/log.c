@@ -55,7 +55,7 @@ static hint hint_before(const char *text, size_t length)
 
 static bool has_the_shape(dc_devid_reading read, bool hexadecimal)
 {
-    if (!read.states_type || read.id.type >= DC_TYPE_COUNT)
+    if (!read.states_type || read.id.type >= DC_TYPE_LIMIT)
         return false;
     if (dc_devid_type_is_host(read.id.type) && read.id.device != 0)
         return false;

@@ -28,7 +28,7 @@ static bool is_judged(const char *name)
 {
     char entry[128];
     snprintf(entry, sizeof entry, "%.*s=", (int)strspn(name, NAME_LETTERS), name);
-    return dc_process_judges_variable(entry);
+    return dc_process_selects_gpu(entry);
 }
 
 static bool mentions_judged(const char *text, const char *end)

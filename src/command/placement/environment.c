@@ -23,7 +23,7 @@ void dc_environment_unset(dc_environment *environment, const char *name)
 
 bool dc_environment_put(dc_environment *environment, const char *entry)
 {
-    if (!strchr(entry, '=') || !dc_process_judges_variable(entry))
+    if (!strchr(entry, '=') || !dc_process_affects_placement(entry))
         return true;
     dc_environment_unset(environment, entry);
     char *copy = environment->count < DC_ENVIRONMENT_MAX ? strdup(entry) : NULL;

@@ -3,12 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "ref/process.h"
 #include "src/command/verdict/json.h"
 
 #define SETTING_SHOWN 200
 
-/* $S is the setting, $N the number, $s a plural to go with it, and $K the release. */
-static const char *const sentences[DC_WHY_COUNT] = {
+/* $S is the setting, $N the number, $s a plural to go with it, $K the release, and $M the variable
+ * that the setting nearly names. */
+static const char *const sentences[DC_WHY_LIMIT] = {
     [DC_WHY_MASK] = "$S leaves $N GPU$s",
     [DC_WHY_OTHER_MASK] = "$S is not the mask that this runtime reads",
     [DC_WHY_NAME_TAKEN] =
@@ -41,6 +43,19 @@ static const char *const sentences[DC_WHY_COUNT] = {
     [DC_WHY_NAMED_TWICE] = "$S names a GPU twice, so CUDA shows none",
     [DC_WHY_CROWDED] = "there are more ranks than the $N GPU$s, and GPU_NOCONSTRAIN=1 is not set",
     [DC_WHY_NO_GROUP] = "CTest's resource groups hold no device for local rank $N, and $K stops",
+    [DC_WHY_NO_CLAIM] = "no launcher numbers this process among others, so it takes the least "
+                        "claimed GPU: ordinal $N",
+    [DC_WHY_SHARED] = "ordinal $N is shared with another process that devcheck has placed",
+    [DC_WHY_NEAR_MISS] = "$S has no effect; $M may be meant",
+    [DC_WHY_FLAT_TILES] = "$S names a tile, but ZE_FLAT_DEVICE_HIERARCHY makes each tile a device "
+                          "with a plain number",
+    [DC_WHY_DEVICE_ORDER] = "the GPUs are of several models, and CUDA numbers them in its own "
+                            "order unless CUDA_DEVICE_ORDER=PCI_BUS_ID",
+    [DC_WHY_CONTAINER] = "$S hides GPUs only from a container that is started with it; describe "
+                         "the node as the container sees it",
+    [DC_WHY_OWN_CHOICE] = "with `$S on`, the program chooses a device in its own code, whatever "
+                          "Kokkos's settings say",
+    [DC_WHY_OTHER_SETTING] = "$S is rejected, and $K stops",
 };
 
 static int fill(char *out, size_t room, char field, dc_release release, const dc_reason *reason)
@@ -51,6 +66,10 @@ static int fill(char *out, size_t room, char field, dc_release release, const dc
                         strnlen(setting, SETTING_SHOWN + 1) > SETTING_SHOWN ? "..." : "");
     if (field == 'N')
         return snprintf(out, room, "%d", reason->number);
+    if (field == 'M') {
+        const char *meant = dc_process_near_miss(setting);
+        return snprintf(out, room, "%s", meant ? meant : "another name");
+    }
     if (field == 'K')
         return snprintf(out, room, "Kokkos %s", dc_release_spell(release.version).text);
     return snprintf(out, room, "%s", reason->number == 1 ? "" : "s");
@@ -83,17 +102,23 @@ json_t *dc_reason_text(dc_release release, const dc_reason *reason)
 
 const char *dc_reason_remedy(const dc_reason *reason)
 {
-    dc_why why = reason->why;
-    if (why == DC_WHY_CROWDED)
-        return "Start fewer ranks on a node, or set GPU_NOCONSTRAIN=1 if they are to share.";
-    if (why == DC_WHY_CUT_SHORT || why == DC_WHY_BAD_ENTRY)
-        return "List only GPUs that are there, counted from 0 after any lower mask, as plain "
-               "numbers "
-               "or UUIDs with commas between them.";
-    if (why == DC_WHY_IGNORED)
-        return "Drop it, or use a setting that this release reads, such as KOKKOS_DEVICE_ID.";
-    if (why == DC_WHY_UNREADABLE || why == DC_WHY_CONTRADICTS)
-        return "Mend or drop the setting. Flags are written --name=VALUE, ids are whole numbers "
-               "from 0, and the mapping is mpi_rank or random.";
-    return NULL;
+    static const char list_real_gpus[] =
+        "List only GPUs that are there, counted from 0 after any lower mask, as plain numbers or "
+        "UUIDs with commas between them.";
+    static const char correct_it[] =
+        "Correct or drop the setting. Flags are written --name=VALUE, ids are whole numbers from "
+        "0, and the mapping is mpi_rank or random.";
+    static const char *const remedies[DC_WHY_LIMIT] = {
+        [DC_WHY_CROWDED] =
+            "Start fewer ranks on a node, or set GPU_NOCONSTRAIN=1 if they are to share.",
+        [DC_WHY_CUT_SHORT] = list_real_gpus,
+        [DC_WHY_BAD_ENTRY] = list_real_gpus,
+        [DC_WHY_IGNORED] =
+            "Drop it, or use a setting that this release reads, such as KOKKOS_DEVICE_ID.",
+        [DC_WHY_UNREADABLE] = correct_it,
+        [DC_WHY_CONTRADICTS] = correct_it,
+        [DC_WHY_NEAR_MISS] = "Correct the name of the variable, or unset it.",
+        [DC_WHY_OTHER_SETTING] = "Correct or drop the setting. A thread count is a whole number "
+                                 "from 1, and a switch is yes, true, 1, no, false or 0."};
+    return remedies[reason->why];
 }

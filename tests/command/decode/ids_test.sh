@@ -20,7 +20,7 @@ test_ids_from_public_reports() {
     decodes '["HIP",3,null,1,"kernel"]' 393217 --kokkos 3.6.00
     decodes '["Serial",0,3,1,"kernel"]' 393217 --kokkos 3.6
     decodes '[null,null,null,null,"kernel"]' 0 --kokkos 3.0
-    decodes '["Unknown",9,0,0,"kernel"]' 0x09000000
+    decodes '["Unknown",10,0,0,"kernel"]' 0x0a000000
     decodes '["Unknown",8,0,1,"kernel"]' 0x08000001 --kokkos 3.6.1
 }
 

@@ -4,8 +4,9 @@
 
 Test(devid, names_each_type_and_no_other)
 {
-    const char *const names[] = {"Serial",  "OpenMP", "Cuda",    "HIP",     "OpenMPTarget", "HPX",
-                                 "Threads", "SYCL",   "OpenACC", "Unknown", "Unknown"};
+    const char *const names[] = {"Serial",       "OpenMP",      "Cuda",    "HIP",
+                                 "OpenMPTarget", "HPX",         "Threads", "SYCL",
+                                 "OpenACC",      "NextSilicon", "Unknown"};
     for (uint32_t type = 0; type < sizeof names / sizeof *names; type++)
         cr_expect_str_eq(dc_devid_type_name(type), names[type]);
     cr_expect_str_eq(dc_devid_type_name(UINT32_MAX), "Unknown");

@@ -6,7 +6,11 @@
 static void expect_facts(const dc_series *series, uint32_t version)
 {
     cr_expect_eq(series->interface_version, model_interface_version(version), "%u", version);
-    uint32_t types = version >= 30700 ? 9 : version >= 30300 ? 8 : version >= 30100 ? 7 : 0;
+    uint32_t types = version >= 50200   ? 10
+                     : version >= 30700 ? 9
+                     : version >= 30300 ? 8
+                     : version >= 30100 ? 7
+                                        : 0;
     cr_expect_eq(series->type_count, types, "%u", version);
     uint32_t rank_variables = version >= 50100 ? 6 : version >= 30701 ? 5 : 3;
     cr_expect_eq(series->rank_variables, rank_variables, "%u", version);
@@ -96,7 +100,7 @@ Test(release, each_trait_begins_and_ends_where_kokkos_changed)
     static const struct {
         dc_trait trait;
         uint32_t first, gone; /* 0 for "from the start" and for "still there" */
-    } rows[DC_TRAIT_NEVER] = {
+    } rows[DC_TRAIT_LIMIT] = {
         {DC_TRAIT_TYPE_CODES, 30100, 0},
         {DC_TRAIT_TUNING_EVENTS, 30200, 0},
         {DC_TRAIT_DUAL_VIEW_EVENTS, 30300, 0},
@@ -128,11 +132,17 @@ Test(release, each_trait_begins_and_ends_where_kokkos_changed)
         {DC_TRAIT_READS_HYDRA_AND_PMI, 30701, 0},
         {DC_TRAIT_READS_PALS, 50100, 0},
         {DC_TRAIT_ALWAYS, 0, 0},
+        {DC_TRAIT_NEVER, 0, 0},
+        {DC_TRAIT_NUMA_SETTINGS, 0, 30700},
+        {DC_TRAIT_CHECKS_SETTINGS, 30700, 0},
+        {DC_TRAIT_DEPRECATED_THREAD_FLAGS, 30700, 40300},
     };
     for (size_t i = 0; i < DC_COUNT(rows); i++) {
         dc_trait trait = rows[i].trait;
         uint32_t first = rows[i].first, gone = rows[i].gone;
         cr_expect_eq(trait, i, "the values are fixed");
+        if (trait == DC_TRAIT_NEVER)
+            continue;
         cr_expect(has(first, trait) && (!first || !has(first - 1, trait)), "start of %zu", i);
         cr_expect(gone ? has(gone - 1, trait) && !has(gone, trait) : has(999999, trait),
                   "end of %zu", i);

@@ -25,7 +25,7 @@ static uint32_t number(const char *text)
 static dc_devid read_devid(const char *text)
 {
     dc_devid id = {0, number(value_of(text, "device=")), number(value_of(text, "instance="))};
-    while (id.type < DC_TYPE_COUNT &&
+    while (id.type < DC_TYPE_LIMIT &&
            !begins_with_word(value_of(text, "type="), dc_devid_type_name(id.type)))
         id.type++;
     if (begins_with_word(value_of(text, "device="), "any"))
@@ -93,5 +93,5 @@ static bool row_holds(const dc_row *row, dc_release release)
 
 Test(upstream, every_identifier_row_holds)
 {
-    cr_expect_eq(dc_rows_expect(DC_ROWS_IDENTIFIER, row_holds), 73);
+    cr_expect_eq(dc_rows_expect(DC_ROWS_IDENTIFIER, row_holds), 74);
 }

@@ -49,7 +49,7 @@ Test(reasons, up_to_3_6)
         {"3.0", CTEST GROUP "SLURM_LOCALID=1", 0, "not-by-rank"},
         {"3.1.0", CTEST GROUP "SLURM_LOCALID=1", 3,
          "rank:SLURM_LOCALID:1 ctest:CTEST_RESOURCE_GROUP_1_GPUS:3"},
-        {"3.1.0", "SLURM_LOCALID=x --kokkos-num-devices=2", -1,
+        {"3.2.0", "SLURM_LOCALID=x --kokkos-num-devices=2", -1,
          "list:--kokkos-num-devices:2 unreadable:SLURM_LOCALID"},
         {"3.1.0", "--device-id=2", 2, "id:--device-id:2"},
         {"3.1.0", "--num-devices=2", -1, "unreadable:--num-devices"},
