@@ -121,7 +121,8 @@ static bool place_stream(CUcontext current, CUstream stream, dc_work *work)
         if (driver.cuStreamGetCtx(stream, &owner) || driver.cuStreamGetId(stream, &id) ||
             !place_context(owner, &ordinal))
             return false;
-        *place = (struct place){now, current, stream, {0, DC_TYPE_CUDA, ordinal, id}};
+        *place = (struct place){
+            now, current, stream, {.type = DC_TYPE_CUDA, .ordinal = ordinal, .stream = id}};
     }
     *work = place->work;
     return true;
