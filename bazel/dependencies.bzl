@@ -1,6 +1,7 @@
 """What devcheck takes from the machine. Call devcheck_dependencies() in a WORKSPACE."""
 
 load("//bazel/detect:cuda.bzl", "detect_cuda")
+load("//bazel/detect:elfutils.bzl", "detect_elfutils")
 load("//bazel/detect:kokkos.bzl", "detect_kokkos")
 load("//bazel/detect:library.bzl", "system_library")
 load("//bazel/detect:mpi.bzl", "detect_mpi")
@@ -33,6 +34,7 @@ def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
         prefer_static = True,
     )
     detect_cuda(name = "devcheck_cuda")
+    detect_elfutils(name = "devcheck_elfutils")
     detect_kokkos(name = "devcheck_kokkos")
     detect_mpi(name = "devcheck_mpi")
     detect_rocm(name = "devcheck_rocm")

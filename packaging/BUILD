@@ -44,6 +44,7 @@ install_files(
         ":pkg_config": "lib/pkgconfig/",
         "//ref:headers": "include/devcheck/",
         "//src/guard:guard.h": "include/devcheck/",
+        "devcheck-config-tests.cmake": "lib/cmake/devcheck/",
         "devcheck-config.cmake": "lib/cmake/devcheck/",
     },
     visibility = ["//:beyond_src"],
@@ -54,6 +55,7 @@ install_files(
     files = {
         ":man_page": "share/man/man1/",
         "//:LICENSE": "share/doc/devcheck/",
+        "@devcheck_elfutils//:licence": "share/doc/devcheck/third-party/",
         "@devcheck_hwloc//:licence": "share/doc/devcheck/third-party/",
         "@devcheck_jansson//:licence": "share/doc/devcheck/third-party/",
         "completion.bash": "share/bash-completion/completions/devcheck",

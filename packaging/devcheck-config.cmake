@@ -2,6 +2,8 @@
 #   devcheck::ref, devcheck::guard        libraries to link
 #   devcheck::devcheck                    the command, for add_test()
 #   devcheck::checker, devcheck::sampler  Kokkos tools, for $<TARGET_FILE:...>
+#   devcheck_check_tests()                puts tests under the checker
+include("${CMAKE_CURRENT_LIST_DIR}/devcheck-config-tests.cmake")
 if(TARGET devcheck::ref)
   return()
 endif()
@@ -22,6 +24,10 @@ _devcheck_locate(guard lib/libdevcheck_guard.a)
 _devcheck_locate(checker lib/libdevcheck.so)
 _devcheck_locate(sampler lib/libdevcheck_sampler.so)
 _devcheck_locate(devcheck bin/devcheck)
+
+# Imported targets are not seen outside the directory that found them.
+set_property(GLOBAL PROPERTY _devcheck_command "${_devcheck_prefix}/bin/devcheck")
+set_property(GLOBAL PROPERTY _devcheck_checker "${_devcheck_prefix}/lib/libdevcheck.so")
 
 set_property(TARGET devcheck::ref devcheck::guard
   PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${_devcheck_prefix}/include")

@@ -72,8 +72,10 @@ test_nothing_is_needed_but_the_base_system() {
     expect_no_text dynamic PATH
     grep NEEDED dynamic | grep -vE '\[(lib(c|m|dl|pthread|udev)\.so|ld-linux)' >stdout || true
     [[ ! -s stdout ]] || fail 'it needs other libraries'
-    expect_status 0 test -s "$prefix/share/doc/devcheck/third-party/hwloc.txt"
-    expect_status 0 test -s "$prefix/share/doc/devcheck/third-party/jansson.txt"
+    local licence
+    for licence in hwloc jansson elfutils LGPL-3 GPL-3 zlib; do
+        expect_status 0 test -s "$prefix/share/doc/devcheck/third-party/$licence.txt"
+    done
 }
 
 test_the_archives_define_only_our_own_names() {

@@ -14,6 +14,8 @@ PROPERTIES = {
     "report_sharing": "//props/report:properties",
     "report_stored_run": "//props/report:properties",
     "setting_parse": "//props/setting:properties",
+    "suppress_file": "//props/suppress:properties",
+    "suppress_patterns": "//props/suppress:properties",
     "text_logs_and_labels": "//props/decode:properties",
     "sample_decisions": "//props/sampler:properties",
     "sample_settings": "//props/sampler:properties",

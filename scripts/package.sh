@@ -17,7 +17,7 @@ trap 'rm -rf "$stage"' EXIT
 bash scripts/install.sh "$stage/prefix" "${@:2}"
 name=$("$stage/prefix/bin/devcheck" --version | sed -n '1s/ /-/p')-linux-$(uname -m)
 mv "$stage/prefix" "$stage/$name"
-for library in $(readelf -d "$stage/$name/bin/devcheck" | grep -oE 'lib(hwloc|jansson)[^]]*'); do
+for library in $(readelf -d "$stage/$name/bin/devcheck" | grep -oE 'lib(hwloc|jansson|dw|elf|stdc)[^]]*'); do
     say "this machine has no static $library to link in, so the target will need that library"
 done
 

@@ -1,10 +1,11 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What each job needs from Debian and conda-forge, and how it is installed.
 
-build_packages=(gcc g++ libc6-dev pkg-config libjansson-dev libhwloc-dev libudev-dev)
+build_packages=(gcc g++ libc6-dev pkg-config libjansson-dev libhwloc-dev libudev-dev libdw-dev)
 kokkos_packages=(libtrilinos-kokkos-dev)
 test_packages=(
     "${build_packages[@]}" "${kokkos_packages[@]}" libcriterion-dev jq cmake make git
+    libxml2-utils
     openmpi-bin libopenmpi-dev mpich libmpich-dev hipcc libamdhip64-dev rocm-device-libs
 )
 fuzz_packages=("${build_packages[@]}" libcriterion-dev clang libclang-rt-dev llvm afl++ patch)

@@ -3,9 +3,8 @@
 
 #include "src/base/text/escape.h"
 #include "src/base/text/suggest.h"
+#include "src/base/text/version.h"
 #include "src/command/cli/command.h"
-
-#define VERSION "1.0.0"
 
 typedef struct {
     const char *name;
@@ -65,7 +64,7 @@ static dc_exit dispatch(int argc, char **argv)
         return DC_EXIT_USAGE;
     }
     if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
-        printf("devcheck " VERSION "\nKnows Kokkos %s to %s.\n",
+        printf("devcheck " DC_OWN_VERSION "\nKnows Kokkos %s to %s.\n",
                dc_release_spell(dc_release_series(0)->first).text,
                dc_release_spell(dc_release_newest().version).text);
         return DC_EXIT_CLEAN;

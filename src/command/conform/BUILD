@@ -114,6 +114,7 @@ dc_library(
         ":replay",
         "//src/base/system",
         "//src/base/text",
+        "//src/command/ci",
         "//src/command/verdict",
         "//src/conform/cases",
     ],

@@ -1,6 +1,6 @@
 /* A verdict of `devcheck conform` as JUnit XML, with a test case for each rule. */
-#ifndef DC_JUNIT_H
-#define DC_JUNIT_H
+#ifndef DC_CONFORM_JUNIT_H
+#define DC_CONFORM_JUNIT_H
 
 #include "src/command/verdict/verdict.h"
 

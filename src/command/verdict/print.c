@@ -2,10 +2,11 @@
 #include <string.h>
 
 #include "src/base/text/escape.h"
+#include "src/command/verdict/digest.h"
 #include "src/command/verdict/verdict.h"
 
-/* One defect of Kokkos can touch hundreds of labels; the JSON has them all. */
 #define SHOWN_PER_RULE 10
+#define UNUSED_SHOWN 20
 
 static const char *text_or_empty(const json_t *object, const char *key)
 {
@@ -20,54 +21,72 @@ static void print_line(FILE *stream, const char *indent, const char *text)
     fputc('\n', stream);
 }
 
-static void print_finding(FILE *stream, const json_t *finding)
+static void print_new_line(FILE *stream, const char *indent, json_t *text)
 {
-    const char *severity = text_or_empty(finding, "severity");
-    fprintf(stream,
-            "%s%s[%s]%s: ", dc_styled(stream, strcmp(severity, "error") ? DC_YELLOW : DC_RED),
-            severity, text_or_empty(finding, "rule"), dc_styled(stream, DC_PLAIN));
-    dc_escape_print(stream, DC_FOR_TERMINAL, text_or_empty(finding, "message"));
-    json_int_t count = json_integer_value(json_object_get(finding, "count"));
-    if (count > 1)
-        fprintf(stream, ", %" JSON_INTEGER_FORMAT " times", count);
-    fputc('\n', stream);
+    print_line(stream, indent, json_string_value(text));
+    json_decref(text);
 }
 
-static void print_details(FILE *stream, const json_t *details)
+static bool share(const json_t *a, const json_t *b, const char *key)
 {
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+/* Details and a remedy that the next problem has too are left for that one to print. */
+static void print_problem(FILE *stream, const json_t *problem, const json_t *next, size_t left_out)
+{
+    const char *severity = text_or_empty(problem, "severity"),
+               *rule = text_or_empty(problem, "rule");
+    dc_style style = !strcmp(severity, "error")     ? DC_RED
+                     : !strcmp(severity, "warning") ? DC_YELLOW
+                                                    : DC_BOLD;
+    fprintf(stream, "%s%s[%s]%s: ", dc_styled(stream, style), severity, rule,
+            dc_styled(stream, DC_PLAIN));
+    print_new_line(stream, "", dc_digest_headline(problem));
+
     size_t i;
-    const json_t *line;
-    json_array_foreach (details, i, line)
-        print_line(stream, "  ", json_string_value(line));
+    json_t *line, *lines = dc_digest_lines(problem);
+    bool has_only_details = json_equal(lines, json_object_get(problem, "details"));
+    if (!has_only_details || !share(problem, next, "details") || !share(problem, next, "remedy"))
+        json_array_foreach (lines, i, line)
+            print_line(stream, "  ", json_string_value(line));
+    json_decref(lines);
+    if (left_out)
+        fprintf(stream, "  ... and %zu more of %s; --json lists all\n", left_out, rule);
+    if (!share(problem, next, "remedy"))
+        print_line(stream, "  ", text_or_empty(problem, "remedy"));
+    if (!next)
+        fputc('\n', stream);
 }
 
-static void print_findings_of(FILE *stream, const json_t *findings, const char *rule)
+static void print_problems(FILE *stream, const json_t *problems)
 {
-    size_t i, count = 0;
-    const json_t *finding;
-    /* These two are held back, so that neighbours with the same share them. */
-    const json_t *details = NULL;
-    const char *remedy = NULL;
-    json_array_foreach (findings, i, finding) {
-        if (strcmp(text_or_empty(finding, "rule"), rule) || ++count > SHOWN_PER_RULE)
-            continue;
-        bool new_remedy = remedy && strcmp(remedy, text_or_empty(finding, "remedy"));
-        if (new_remedy || !json_equal(details, json_object_get(finding, "details")))
-            print_details(stream, details);
-        if (new_remedy)
-            print_line(stream, "  ", remedy);
-        details = json_object_get(finding, "details");
-        remedy = text_or_empty(finding, "remedy");
-        print_finding(stream, finding);
+    for (size_t start = 0, end = 0; start < json_array_size(problems); start = end) {
+        while (share(json_array_get(problems, start), json_array_get(problems, end), "rule"))
+            end++;
+        size_t stop = end - start > SHOWN_PER_RULE ? start + SHOWN_PER_RULE : end;
+        for (size_t i = start; i < stop; i++)
+            print_problem(stream, json_array_get(problems, i),
+                          i + 1 < stop ? json_array_get(problems, i + 1) : NULL,
+                          i + 1 < stop ? 0 : end - stop);
     }
-    print_details(stream, details);
-    if (count > SHOWN_PER_RULE)
-        fprintf(stream, "  ... and %zu more of %s; --json lists all\n", count - SHOWN_PER_RULE,
-                rule);
-    if (remedy) {
-        print_line(stream, "  ", remedy);
-        fputc('\n', stream);
-    }
+}
+
+static void print_unused(FILE *stream, const json_t *unused)
+{
+    for (size_t i = 0; i < json_array_size(unused) && i < UNUSED_SHOWN; i++)
+        print_new_line(stream, "unused suppression: ", dc_digest_unused(json_array_get(unused, i)));
+    if (json_array_size(unused) > UNUSED_SHOWN)
+        fprintf(stream, "  ... and %zu more; --json lists all\n",
+                json_array_size(unused) - UNUSED_SHOWN);
+}
+
+static void print_count(FILE *stream, const json_t *document, const char *list)
+{
+    json_t *problems = dc_digest(json_object_get(document, list));
+    if (json_array_size(problems) > 0)
+        fprintf(stream, ", %zu %s", json_array_size(problems), list);
+    json_decref(problems);
 }
 
 /* Neighbours with one reason share a line. */
@@ -89,17 +108,23 @@ static void print_unchecked(FILE *stream, const json_t *unchecked)
 void dc_verdict_print(const dc_verdict *verdict, FILE *stream)
 {
     const json_t *document = verdict->document;
-    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
-        print_findings_of(stream, json_object_get(document, "findings"), dc_rules[rule].id);
+    json_t *problems = dc_digest(json_object_get(document, "findings"));
+    json_t *advice = dc_digest(json_object_get(document, "advice"));
+    print_problems(stream, problems);
+    print_problems(stream, advice);
+    print_unused(stream, json_object_get(document, "unused_suppressions"));
     print_unchecked(stream, json_object_get(document, "unchecked"));
 
+    size_t errors = dc_digest_count(problems, "error"),
+           warnings = dc_digest_count(problems, "warning");
     const char *word = text_or_empty(document, "verdict");
-    dc_style style = verdict->errors ? DC_RED : strcmp(word, "clean") ? DC_YELLOW : DC_GREEN;
+    dc_style style = errors ? DC_RED : strcmp(word, "clean") ? DC_YELLOW : DC_GREEN;
     fprintf(stream, "verdict: %s%s%s (%zu error%s, %zu warning%s", dc_styled(stream, style), word,
-            dc_styled(stream, DC_PLAIN), verdict->errors, verdict->errors == 1 ? "" : "s",
-            verdict->warnings, verdict->warnings == 1 ? "" : "s");
-    size_t allowed = json_array_size(json_object_get(document, "allowed"));
-    if (allowed > 0)
-        fprintf(stream, ", %zu allowed", allowed);
+            dc_styled(stream, DC_PLAIN), errors, errors == 1 ? "" : "s", warnings,
+            warnings == 1 ? "" : "s");
+    print_count(stream, document, "allowed");
+    print_count(stream, document, "suppressed");
     fputs(")\n", stream);
+    json_decref(advice);
+    json_decref(problems);
 }

@@ -1,0 +1,7 @@
+/* The release of devcheck itself. */
+#ifndef DC_OWN_VERSION_H
+#define DC_OWN_VERSION_H
+
+#define DC_OWN_VERSION "1.0.0"
+
+#endif

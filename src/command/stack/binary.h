@@ -1,0 +1,27 @@
+/* A program or shared library on disk, which names addresses. It reads local files only. For one
+ * thread. */
+#ifndef DC_BINARY_H
+#define DC_BINARY_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+/* The file that a process had loaded. */
+typedef struct {
+    const char *path;
+    const char *build_id; /* in hexadecimal, or NULL if it has none */
+    int64_t size, mtime;  /* which then tell whether it has changed; DC_NONE if not known */
+} dc_binary_identity;
+
+typedef struct dc_binary dc_binary;
+
+/* NULL, with a static sentence in *why_not, unless that very file can be read. */
+dc_binary *dc_binary_open(const dc_binary_identity *identity, const char **why_not);
+void dc_binary_close(dc_binary *binary);
+
+/* A new list of the frames at an address, innermost first: those that were inlined, and then the
+ * function that holds them. It is never empty. Each has "function", "file" and "line", or null for
+ * them, and "function_offset" where there is a symbol. */
+json_t *dc_binary_frames(dc_binary *binary, uint64_t address);
+
+#endif

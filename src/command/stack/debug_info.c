@@ -1,0 +1,273 @@
+#include "src/command/stack/debug_info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <limits.h>
+#include <string.h>
+
+#include "ref/status.h"
+#include "src/command/stack/function_name.h"
+#include "src/command/stack/ranges.h"
+#include "src/command/verdict/json.h"
+
+/* Of entries within entries. It also ends a loop of references in a damaged file. */
+#define NESTING_MAX 128
+
+#define EACH_CHILD(child, parent)                                                                  \
+    for (int more_ = dwarf_child(parent, &(child)); more_ == 0;                                    \
+         more_ = dwarf_siblingof(&(child), &(child)))
+
+typedef struct unit {
+    Dwarf_Die lines, entries; /* these differ under -gsplit-dwarf */
+    dc_ranges functions;      /* to their entries' offsets */
+    bool has_outer_functions, has_nested_functions;
+    struct unit *next;
+} unit;
+
+struct dc_debug_info {
+    Dwarf *dwarf;
+    unit *units;
+    dc_ranges unit_ranges; /* Clang writes no .debug_aranges */
+};
+
+static void add_ranges(Dwarf_Die *entry, uintptr_t value, dc_ranges *ranges)
+{
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &start, &end)) > 0;)
+        dc_ranges_add(ranges, (dc_range){start, end, value});
+}
+
+dc_debug_info *dc_debug_info_open(Elf *elf)
+{
+    dc_debug_info *info = calloc(1, sizeof *info);
+    if (info)
+        info->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    Dwarf_CU *each = NULL;
+    Dwarf_Die root;
+    while (info && info->dwarf &&
+           dwarf_get_units(info->dwarf, each, &each, NULL, NULL, &root, NULL) == 0) {
+        unit *added = malloc(sizeof *added);
+        if (!added)
+            break;
+        *added = (unit){.lines = root, .entries = root, .next = info->units};
+        info->units = added;
+        add_ranges(&root, (uintptr_t)added, &info->unit_ranges);
+    }
+    if (!info || !info->unit_ranges.count) {
+        dc_debug_info_close(info);
+        return NULL;
+    }
+    dc_ranges_sort(&info->unit_ranges);
+    return info;
+}
+
+void dc_debug_info_close(dc_debug_info *info)
+{
+    if (!info)
+        return;
+    for (unit *each = info->units, *next; each; each = next) {
+        next = each->next;
+        free(each->functions.items);
+        free(each);
+    }
+    dwarf_end(info->dwarf);
+    free(info->unit_ranges.items);
+    free(info);
+}
+
+static void index_functions(Dwarf_Die *parent, bool nested_too, int depth, dc_ranges *functions)
+{
+    Dwarf_Die child;
+    EACH_CHILD (child, parent) {
+        int tag = dwarf_tag(&child);
+        if (tag == DW_TAG_subprogram)
+            add_ranges(&child, dwarf_dieoffset(&child), functions);
+        bool may_hold_functions =
+            nested_too ? tag != DW_TAG_inlined_subroutine : tag == DW_TAG_namespace;
+        if (may_hold_functions && depth < NESTING_MAX)
+            index_functions(&child, nested_too, depth + 1, functions);
+    }
+}
+
+static const dc_range *index_and_find(unit *in, bool nested_too, uint64_t address)
+{
+    bool *is_indexed = nested_too ? &in->has_nested_functions : &in->has_outer_functions;
+    if (!*is_indexed) {
+        *is_indexed = true;
+        in->functions.count = 0;
+        index_functions(&in->entries, nested_too, 0, &in->functions);
+        dc_ranges_sort(&in->functions);
+    }
+    return dc_ranges_find(&in->functions, address);
+}
+
+/* Lambdas and Fortran's procedures lie inside other entries. Reading all of those is slow, so it
+ * waits until an address needs it. */
+static bool find_function(unit *in, uint64_t address, Dwarf_Die *out)
+{
+    uint8_t type;
+    Dwarf_Die split;
+    if (!in->has_outer_functions &&
+        dwarf_cu_info(in->lines.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+        type == DW_UT_skeleton && split.cu)
+        in->entries = split;
+    const dc_range *found = index_and_find(in, false, address);
+    if (!found)
+        found = index_and_find(in, true, address);
+    return found && dwarf_offdie(dwarf_cu_getdwarf(in->entries.cu), found->value, out);
+}
+
+/* A definition may stand apart from its declaration, which is the one that lies in its scope. */
+static Dwarf_Die declaration_of(Dwarf_Die entry)
+{
+    Dwarf_Attribute link;
+    for (int depth = 0; depth < NESTING_MAX; depth++)
+        if (!(dwarf_attr(&entry, DW_AT_abstract_origin, &link) ||
+              dwarf_attr(&entry, DW_AT_specification, &link)) ||
+            !dwarf_formref_die(&link, &entry))
+            break;
+    return entry;
+}
+
+/* An entry lies in the last child to begin before it. */
+static bool find_scope(Dwarf_Die *entry, Dwarf_Die *out)
+{
+    Dwarf_Die parent, child;
+    bool found = false;
+    if (!dwarf_diecu(entry, &parent, NULL, NULL))
+        return false;
+    for (;;) {
+        Dwarf_Die holder = {0};
+        EACH_CHILD (child, &parent) {
+            if (child.addr == entry->addr)
+                return found;
+            if (child.addr > entry->addr)
+                break;
+            holder = child;
+        }
+        if (!holder.addr)
+            return false;
+        parent = holder;
+        if (dwarf_tag(&parent) != DW_TAG_lexical_block) {
+            *out = parent;
+            found = true;
+        }
+    }
+}
+
+static void print_qualified(FILE *name, Dwarf_Die entry, int depth)
+{
+    Dwarf_Die scope;
+    entry = declaration_of(entry);
+    if (depth < NESTING_MAX && find_scope(&entry, &scope)) {
+        print_qualified(name, scope, depth + 1);
+        fputs("::", name);
+    }
+    const char *own = dwarf_diename(&entry);
+    bool is_namespace = dwarf_tag(&entry) == DW_TAG_namespace;
+    fputs(own ? own : is_namespace ? "(anonymous namespace)" : "{lambda}", name);
+}
+
+/* GCC gives no linkage name to a function that other units cannot call. */
+static char *name_of(Dwarf_Die *function)
+{
+    Dwarf_Attribute attribute;
+    const char *symbol =
+        dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &attribute));
+    char *name = symbol && !strncmp(symbol, "_Z", 2) ? dc_function_name_of_symbol(symbol) : NULL;
+    if (name && strncmp(name, "_Z", 2))
+        return name;
+    free(name);
+
+    char *qualified;
+    size_t size;
+    FILE *stream = dwarf_diename(function) ? open_memstream(&qualified, &size) : NULL;
+    if (!stream)
+        return NULL;
+    print_qualified(stream, *function, 0);
+    name = fclose(stream) == 0 ? dc_function_name_shorten(qualified) : NULL;
+    free(qualified);
+    return name;
+}
+
+static json_t *source_path(unit *in, const char *file)
+{
+    static const char bazel_root[] = "/proc/self/cwd/";
+    Dwarf_Attribute attribute;
+    const char *directory = dwarf_formstring(dwarf_attr(&in->lines, DW_AT_comp_dir, &attribute));
+    if (!file)
+        return json_null();
+    char joined[PATH_MAX], resolved[PATH_MAX];
+    bool is_whole = *file == '/' || !directory || *directory != '/';
+    snprintf(joined, sizeof joined, "%s%s%s", is_whole ? "" : directory, is_whole ? "" : "/", file);
+    if (!strncmp(joined, bazel_root, strlen(bazel_root)))
+        return dc_json_text(joined + strlen(bazel_root));
+    bool has_dots = *joined == '/' && (strstr(joined, "/../") || strstr(joined, "/./"));
+    return dc_json_text(has_dots && realpath(joined, resolved) ? resolved : joined);
+}
+
+static json_t *frame_at(unit *in, const char *file, int64_t line)
+{
+    return json_pack("{s:n, s:o, s:o}", "function", "file", source_path(in, file), "line",
+                     dc_json_number(file && line > 0 ? line : DC_NONE));
+}
+
+static json_t *frame_at_address(unit *in, uint64_t address)
+{
+    Dwarf_Line *row = dwarf_getsrc_die(&in->lines, address);
+    int line = 0;
+    dwarf_lineno(row, &line);
+    return frame_at(in, dwarf_linesrc(row, NULL, NULL), line);
+}
+
+/* Where the caller of an inlined function is. */
+static json_t *frame_at_call(unit *in, Dwarf_Die *inlined)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file, line = 0;
+    Dwarf_Files *files;
+    dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line);
+    bool has_file = dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) == 0 &&
+                    dwarf_getsrcfiles(&in->lines, &files, NULL) == 0;
+    return frame_at(in, has_file ? dwarf_filesrc(files, file, NULL, NULL) : NULL, (int64_t)line);
+}
+
+static bool find_inlined(Dwarf_Die *parent, uint64_t address, int depth, Dwarf_Die *out)
+{
+    Dwarf_Die child;
+    EACH_CHILD (child, parent) {
+        int tag = dwarf_tag(&child);
+        if (tag == DW_TAG_inlined_subroutine && dwarf_haspc(&child, address) == 1) {
+            *out = child;
+            return true;
+        }
+        bool is_block =
+            tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
+        if (is_block && depth < NESTING_MAX && find_inlined(&child, address, depth + 1, out))
+            return true;
+    }
+    return false;
+}
+
+void dc_debug_info_frames(dc_debug_info *info, uint64_t address, json_t *frames)
+{
+    const dc_range *range = dc_ranges_find(&info->unit_ranges, address);
+    if (!range)
+        return;
+    unit *in = (unit *)range->value;
+    Dwarf_Die function, inlined;
+    if (!find_function(in, address, &function)) {
+        json_array_append_new(frames, frame_at_address(in, address));
+        return;
+    }
+    for (;; function = inlined) {
+        bool is_innermost = !find_inlined(&function, address, 0, &inlined);
+        json_t *frame = is_innermost ? frame_at_address(in, address) : frame_at_call(in, &inlined);
+        char *name = name_of(&function);
+        json_object_set_new(frame, "function", dc_json_text(name));
+        free(name);
+        json_array_insert_new(frames, 0, frame);
+        if (is_innermost)
+            return;
+    }
+}

@@ -1,0 +1,48 @@
+#include "src/command/stack/ranges.h"
+
+#include <stdlib.h>
+
+void dc_ranges_add(dc_ranges *ranges, dc_range range)
+{
+    if (range.start <= 1 || range.end <= range.start)
+        return;
+    if (ranges->count == ranges->capacity) {
+        size_t capacity = 2 * ranges->capacity + 64;
+        dc_range *items = reallocarray(ranges->items, capacity, sizeof *items);
+        if (!items)
+            return;
+        ranges->items = items;
+        ranges->capacity = capacity;
+    }
+    ranges->items[ranges->count++] = range;
+}
+
+static int compare_ranges(const void *first, const void *second)
+{
+    const dc_range *a = first, *b = second;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    if (a->end != b->end)
+        return a->end < b->end ? -1 : 1;
+    /* Among copies of a function, the linker keeps the first. */
+    return (a->value < b->value) - (a->value > b->value);
+}
+
+void dc_ranges_sort(dc_ranges *ranges)
+{
+    if (ranges->count)
+        qsort(ranges->items, ranges->count, sizeof *ranges->items, compare_ranges);
+}
+
+const dc_range *dc_ranges_find(const dc_ranges *ranges, uint64_t address)
+{
+    size_t low = 0, high = ranges->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (ranges->items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 && address < ranges->items[low - 1].end ? &ranges->items[low - 1] : NULL;
+}
