@@ -72,13 +72,14 @@ static dc_work work_of(const dc_step *step)
                         : step->id_kind == DC_KIND_GLOBAL_FENCE ? DC_WORK_DEVICE_WAIT
                                                                 : DC_WORK_STREAM_WAIT;
     uint64_t stream = kind == DC_WORK_DEVICE_WAIT ? 0 : 1000 + step->truth.instance;
-    return (dc_work){kind, step->truth.type, step->truth.device, stream};
+    return (dc_work){kind, step->truth.type, step->truth.device, .stream = stream};
 }
 
 static void extra_fence(play *p, const dc_step *step, uint32_t devid, uint64_t stream)
 {
     uint64_t handle = send(p, step, (dc_event){DC_EVENT_BEGIN, DC_CALL_FENCE, devid, .label = "x"});
-    work(p, step, (dc_work){DC_WORK_STREAM_WAIT, step->truth.type, step->truth.device, stream});
+    work(p, step,
+         (dc_work){DC_WORK_STREAM_WAIT, step->truth.type, step->truth.device, .stream = stream});
     send(p, step, (dc_event){DC_EVENT_END, DC_CALL_FENCE, .handle = handle});
 }
 

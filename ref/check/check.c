@@ -1,124 +1,195 @@
-#include "ref/pairing.h"
+#include "ref/check/judge.h"
+
+void dc_check_note(dc_check *check, bool *fact)
+{
+    if (*fact)
+        return;
+    *fact = check->news = true;
+    check->revision++;
+}
 
 static void forget(dc_check *check)
 {
     check->totals = (dc_totals){0};
     check->news = false;
     check->instance_count = 0;
-    memset(check->recent, 0, sizeof check->recent);
-    memset(check->findings.count, 0, sizeof check->findings.count);
+    check->instances_dropped = check->streams_dropped = 0;
+    memset(check->stray_ends, 0, sizeof check->stray_ends);
+    memset(check->dropped_numbers, 0, sizeof check->dropped_numbers);
+    for (uint32_t type = 0; type < DC_RUNTIME_TYPES; type++)
+        check->runtimes[type] = (dc_runtime_work){.home = DC_NONE};
+    dc_map_clear(&check->instance_map);
+    dc_map_clear(&check->stream_map);
+    dc_map_clear(&check->view_map);
+    dc_map_clear(&check->peer_map);
+    dc_findings_clear(&check->findings);
 }
 
 void dc_check_start(dc_check *check, dc_check_options options)
 {
     check->options = options;
+    check->revision = check->clock = check->site = check->handles_issued = 0;
+    check->kokkos_starts = check->kokkos_running = check->kokkos_on_gpus = 0;
     check->slots_used = 0;
     check->free = NULL;
     forget(check);
 }
 
+/* An id does not say which Kokkos sent it. Beside another, the older dialect is the one to read by,
+ * since it takes less of an id as stated. */
+static void take_release(dc_check *check, dc_release release)
+{
+    if (check->kokkos_running <= 1 ||
+        release.series->dialect < check->options.release.series->dialect)
+        check->options.release = release;
+    check->revision++;
+}
+
+/* To 4.4 the name is mangled. */
+static bool names_a_gpu_backend(const char *name)
+{
+    for (uint32_t type = 0; type < DC_TYPE_COUNT; type++)
+        if (!dc_devid_type_is_host(type) && strstr(name, dc_devid_type_name(type)))
+            return true;
+    return false;
+}
+
+/* The keys are those of pre_initialize_internal() in core/src/impl/Kokkos_Core.cpp, 4.6.01. */
 void dc_check_metadata(dc_check *check, const char *key, const char *value)
 {
     dc_release named;
-    if (!strcmp(key, "Kokkos Version") && dc_release_parse(value, &named) == DC_OK) {
-        check->options.release = named;
-        memset(check->recent, 0, sizeof check->recent);
-    }
+    if (!strcmp(key, "Kokkos Version") && dc_release_parse(value, &named) == DC_OK)
+        take_release(check, named);
     if (strcmp(key, "Default Device"))
         return;
-    for (uint32_t type = 0; type < DC_TYPE_COUNT; type++) /* to 4.4 the name is mangled */
-        if (!dc_devid_type_is_host(type) && strstr(value, dc_devid_type_name(type)))
-            check->options.gpu_build = true;
+    if (names_a_gpu_backend(value))
+        check->options.gpu_build = true;
+    else if (check->kokkos_on_gpus > 0)
+        check->kokkos_on_gpus--;
+    check->revision++;
 }
 
-static void attribute(dc_check *check, dc_open *open, const dc_work *work)
+static void start_kokkos(dc_check *check, uint64_t interface_version)
 {
-    check->totals.witnessed += !open->witnessed && open->call != DC_CALL_FENCE;
-    open->witnessed = true;
-    open->work = *work;
-    dc_judge_work(check, open);
-    dc_instances_note_work(check, open);
-}
-
-void dc_check_work(dc_check *check, const dc_thread *thread, const dc_work *work)
-{
-    dc_open *open = dc_slot_find(check, thread->innermost);
-    bool in_kernel = open && open->call != DC_CALL_FENCE;
-    if (work->kind == DC_WORK_LAUNCH) {
-        check->totals.launches++;
-        check->totals.outside += !in_kernel;
+    if (check->kokkos_running == 0) {
+        dc_instances_renumber(check);
+        check->kokkos_on_gpus = 0;
     }
-    if (work->kind == DC_WORK_LAUNCH || work->kind == DC_WORK_MEMSET) {
-        if (work->ordinal < DC_ORDINALS_MAX)
-            dc_check_note(check, &check->totals.worked[work->ordinal]);
-        if (in_kernel)
-            attribute(check, open, work);
-        return;
-    }
-    if (work->kind > DC_WORK_STREAM_GONE)
-        return;
-    /* A kernel may wait for all sorts of things; only a fence promises what it waits for. */
-    if (open && !in_kernel && work->kind != DC_WORK_STREAM_GONE)
-        attribute(check, open, work);
-    dc_instances_note_wait(check, work);
-}
-
-void dc_check_push_region(dc_check *check, dc_thread *thread, const char *label)
-{
-    const char *forbidden = check->options.forbidden_region;
-    check->totals.events++;
-    if (thread->regions && thread->depth < DC_REGION_NAMES)
-        dc_label_set(&thread->regions[thread->depth], label);
-    thread->depth++;
-    if (forbidden && thread->forbidden_depth == 0 && !strcmp(label, forbidden)) {
-        thread->forbidden_depth = thread->depth;
-        dc_check_note(check, &check->totals.entered_forbidden_region);
-    }
-}
-
-void dc_check_pop_region(dc_check *check, dc_thread *thread)
-{
-    check->totals.events++;
-    if (thread->forbidden_depth == thread->depth)
-        thread->forbidden_depth = 0;
-    thread->depth -= thread->depth > 0;
+    check->kokkos_starts++;
+    check->kokkos_running++;
+    check->kokkos_on_gpus++;
+    take_release(check, dc_release_detect(interface_version, NULL));
 }
 
 void dc_check_finalize(dc_check *check)
 {
-    for (uint32_t slot = 0; slot < check->slots_used; slot++) {
-        if (check->open[slot].must_end) {
-            dc_judge_never_ended(check, &check->open[slot]);
-            dc_slot_release(check, &check->open[slot]);
-        }
-    }
+    check->kokkos_running = 0;
+    dc_pairing_finalize(check);
     for (uint32_t i = 0; i < check->instance_count; i++)
         dc_judge_suspect(check, &check->instances[i]);
+}
+
+static void end_kokkos(dc_check *check)
+{
+    if (check->kokkos_running > 1)
+        check->kokkos_running--;
+    else
+        dc_check_finalize(check);
 }
 
 void dc_check_disinherit(dc_check *check)
 {
     forget(check);
-    for (uint32_t slot = 0; slot < check->slots_used; slot++) {
-        check->open[slot].instance = NULL;
-        check->open[slot].must_end = false;
-    }
+    check->revision++;
+    for (uint32_t slot = 0; slot < check->slots_used; slot++)
+        check->open[slot].has_instance = check->open[slot].must_end = false;
+}
+
+static void note_home(dc_check *check, const dc_work *device)
+{
+    if (device->type < DC_RUNTIME_TYPES)
+        check->runtimes[device->type].home = device->ordinal;
+    check->news = true;
+}
+
+static void begin_deep_copy(dc_thread *thread, const char *to, const char *from)
+{
+    thread->deep_copy.is_open = true;
+    thread->deep_copy.is_reported = false;
+    dc_label_set(&thread->deep_copy.to, to);
+    dc_label_set(&thread->deep_copy.from, from);
 }
 
 uint64_t dc_check_event(dc_check *check, dc_thread *thread, const dc_event *event)
 {
-    const char *label = event->label ? event->label : "";
-    if (event->kind == DC_EVENT_BEGIN)
+    const char *label = event->label ? event->label : "", *value = event->value ? event->value : "";
+    check->site = event->site;
+    switch (event->kind) {
+    case DC_EVENT_BEGIN:
         return dc_check_begin(check, thread, event->call, label, event->devid);
-    if (event->kind == DC_EVENT_END)
+    case DC_EVENT_END:
         dc_check_end(check, thread, event->call, event->handle);
-    else if (event->kind == DC_EVENT_WORK)
+        break;
+    case DC_EVENT_WORK:
         dc_check_work(check, thread, &event->work);
-    else if (event->kind == DC_EVENT_PUSH_REGION)
+        break;
+    case DC_EVENT_PUSH_REGION:
         dc_check_push_region(check, thread, label);
-    else if (event->kind == DC_EVENT_POP_REGION)
+        break;
+    case DC_EVENT_POP_REGION:
         dc_check_pop_region(check, thread);
-    else if (event->kind == DC_EVENT_FINALIZE)
+        break;
+    case DC_EVENT_START:
+        start_kokkos(check, event->number);
+        break;
+    case DC_EVENT_METADATA:
+        dc_check_metadata(check, label, value);
+        break;
+    case DC_EVENT_HOME:
+        note_home(check, &event->work);
+        break;
+    case DC_EVENT_ALLOCATE:
+        dc_memory_note_view(check, event->address, event->number, label);
+        break;
+    case DC_EVENT_DEALLOCATE:
+        dc_memory_forget_view(check, event->address);
+        break;
+    case DC_EVENT_BEGIN_DEEP_COPY:
+        begin_deep_copy(thread, label, value);
+        break;
+    case DC_EVENT_END_DEEP_COPY:
+        thread->deep_copy.is_open = false;
+        break;
+    case DC_EVENT_INTERRUPT:
+        dc_pairing_interrupt(check, thread);
+        break;
+    case DC_EVENT_FINALIZE:
+        end_kokkos(check);
+        break;
+    case DC_EVENT_EXIT:
         dc_check_finalize(check);
+        break;
+    default:
+        break;
+    }
     return 0;
+}
+
+const char *dc_check_limit(const dc_check *check, dc_rule rule)
+{
+    bool follows_instances =
+        rule == DC_RULE_STREAM_MISMATCH || rule == DC_RULE_FENCE_WITHOUT_DEVICE;
+    if (rule == DC_RULE_FOREIGN_MEMORY) /* it needs a callback only for the kernel's name */
+        return NULL;
+    if (rule == DC_RULE_DEFAULT_INSTANCE && !check->options.forbid_default_instance)
+        return NULL;
+    if (check->totals.callbacks_replaced)
+        return "the program has set callbacks of its own, so only some begins or ends arrived";
+    if (check->totals.too_many_open)
+        return "more than 32,768 kernels and fences were open at once, and the rest went unseen";
+    if (follows_instances && check->totals.too_many_instances)
+        return "an instance was fenced after 4,096 newer ones had taken its place";
+    if (follows_instances && check->totals.numbers_shared)
+        return "several Kokkos runtimes ran at once, and their instances have the same numbers";
+    return NULL;
 }

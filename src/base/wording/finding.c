@@ -7,7 +7,8 @@
 const char *const dc_severity_names[] = {
     [DC_WARNING] = "warning", [DC_ERROR] = "error", [DC_ADVICE] = "advice"};
 const char *const dc_kind_names[] = {"kernel", "instance-fence", "global-fence", "deep-copy-fence"};
-const char *const dc_call_names[] = {"for", "reduce", "scan", "fence"};
+const char *const dc_call_names[] = {"for",    "reduce", "scan", "fence", "deep_copy",
+                                     "launch", "memset", "copy", "wait"};
 const char *const dc_pairing_names[] = {NULL, "no-begin", "wrong-kind", "never-ended"};
 
 dc_id_words dc_word_id(dc_devid_reading read, uint32_t type_count)
@@ -34,12 +35,17 @@ dc_id_words dc_word_id(dc_devid_reading read, uint32_t type_count)
 static void word_subject(dc_finding_words *words, const dc_finding *finding)
 {
     static const char *const calls[] = {"parallel_for", "parallel_reduce", "parallel_scan",
-                                        "fence"};
+                                        "fence",        "deep_copy",       "a launch",
+                                        "a memset",     "a copy",          "a wait"};
     if (finding->pairing == DC_NO_BEGIN) {
         DC_APPEND_TO(words->subject, "the end of a %s that had not begun", calls[finding->call]);
         return;
     }
-    DC_APPEND_TO(words->subject, "%s \"%s\"", calls[finding->call], finding->label.text);
+    if (finding->call > DC_CALL_DEEP_COPY)
+        DC_APPEND_TO(words->subject, "%s outside any Kokkos kernel", calls[finding->call]);
+    else
+        DC_APPEND_TO(words->subject, "%s%s \"%s\"", calls[finding->call],
+                     finding->call == DC_CALL_DEEP_COPY ? " to" : "", finding->label.text);
     if (*finding->region.text)
         DC_APPEND_TO(words->subject, " in region \"%s\"", finding->region.text);
     if (finding->pairing == DC_WRONG_KIND)
@@ -79,6 +85,30 @@ static void word_truth(char *line, size_t size, const dc_finding *finding, const
     dc_append(line, size, ")");
 }
 
+static void word_foreign_memory(dc_finding_words *words, const dc_finding *finding,
+                                const char *uuid)
+{
+    const char *runtime = dc_devid_type_name(finding->type);
+    DC_APPEND_TO(words->lines[0], "ran on %s device %" PRId64, runtime, finding->ordinal);
+    if (uuid)
+        DC_APPEND_TO(words->lines[0], " (%s)", uuid);
+    if (*finding->view.text)
+        DC_APPEND_TO(words->lines[1], "was given View \"%s\"", finding->view.text);
+    else
+        DC_APPEND_TO(words->lines[1], "was given memory");
+    DC_APPEND_TO(words->lines[1], " of device %u, which it has no peer access to", finding->owner);
+}
+
+static void word_call_without_id(dc_finding_words *words, const dc_finding *finding)
+{
+    if (finding->call == DC_CALL_DEEP_COPY)
+        DC_APPEND_TO(words->lines[0], "copies from \"%s\" on no instance of its own",
+                     finding->view.text);
+    else
+        DC_APPEND_TO(words->lines[0], "used the default stream of device %" PRId64,
+                     finding->ordinal);
+}
+
 dc_finding_words dc_word_finding(const dc_finding *finding, bool others, dc_dialect dialect,
                                  const char *uuid)
 {
@@ -91,8 +121,14 @@ dc_finding_words dc_word_finding(const dc_finding *finding, bool others, dc_dial
     word_subject(&words, finding);
     if (finding->pairing == DC_NO_BEGIN)
         return words;
-    DC_APPEND_TO(words.lines[0], "reported 0x%08x  %s", finding->reported,
-                 word_as_read(finding, dialect, finding->reported).text);
-    word_truth(words.lines[1], sizeof words.lines[1], finding, uuid);
+    if (finding->rule == DC_RULE_FOREIGN_MEMORY) {
+        word_foreign_memory(&words, finding, uuid);
+    } else if (finding->call >= DC_CALL_COUNT) {
+        word_call_without_id(&words, finding);
+    } else {
+        DC_APPEND_TO(words.lines[0], "reported 0x%08x  %s", finding->reported,
+                     word_as_read(finding, dialect, finding->reported).text);
+        word_truth(words.lines[1], sizeof words.lines[1], finding, uuid);
+    }
     return words;
 }

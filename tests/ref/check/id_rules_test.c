@@ -115,23 +115,24 @@ Test(fence_without_device, follows_an_instance_from_device_to_device)
 Test(unpaired_event, fires_for_each_cause)
 {
     start("4.6.01");
-    end(DC_CALL_SCAN, 0);
+    end(DC_CALL_SCAN, 7);
+    kernel(1);
+    end(DC_CALL_SCAN, begin(DC_CALL_SCAN, "s", 1));
     uint64_t reduce = begin(DC_CALL_REDUCE, "r", 0x02000001);
     end(DC_CALL_SCAN, reduce);
     end(DC_CALL_SCAN, reduce);
-    end(DC_CALL_SCAN, reduce ^ 1);
     end(DC_CALL_SCAN, DC_UNTRACKED);
     begin(DC_CALL_FENCE, "f", 0x02000002);
     begin(DC_CALL_FENCE, "f", 0x02000002);
     EXPECT_VERDICT(
-        "unpaired-event 4 00000000; unpaired-event 1 02000001; unpaired-event 2 02000002");
+        "unpaired-event 1 02000001; unpaired-event 3 00000000; unpaired-event 2 02000002");
     const dc_finding *found = first(DC_RULE_UNPAIRED_EVENT);
-    cr_expect(found[0].pairing == DC_NO_BEGIN && found[0].call == DC_CALL_SCAN);
-    cr_expect(found[1].pairing == DC_WRONG_KIND && found[1].call == DC_CALL_REDUCE);
+    cr_expect(found[1].pairing == DC_NO_BEGIN && found[1].call == DC_CALL_SCAN);
+    cr_expect(found[0].pairing == DC_WRONG_KIND && found[0].call == DC_CALL_REDUCE);
     cr_expect(found[2].pairing == DC_NEVER_ENDED);
     dc_check_finalize(&check);
     cr_expect_eq(found[2].count, 2);
-    cr_expect_eq(check.totals.events, 8);
+    cr_expect_eq(check.totals.events, 11);
 }
 
 Test(unpaired_event, does_not_take_an_old_handle_for_the_slots_new_one)

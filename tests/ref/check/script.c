@@ -10,14 +10,18 @@ void start(const char *release)
 {
     dc_check_options options = {.home_ordinal = DC_NONE};
     cr_assert_eq(dc_release_parse(release, &options.release), DC_OK);
-    memset(&check, 0x5A, offsetof(dc_check, findings) + sizeof check.findings.count);
+    memset(&check, 0x5A, offsetof(dc_check, view_map));
+    memset(&check.view_map, 0x5A, offsetof(dc_map, next));
+    memset(&check.peer_map, 0x5A, offsetof(dc_map, next));
+    memset(&check.findings.map, 0x5A, offsetof(dc_map, next));
+    memset(check.findings.count, 0x5A, sizeof check.findings.count);
     memset(check.instances, 0x5A, 4 * sizeof *check.instances);
     memset(check.open, 0x5A, 4 * sizeof *check.open);
     thread = (dc_thread){0};
     dc_check_start(&check, options);
 }
 
-static uint64_t send(dc_event event)
+uint64_t send(dc_event event)
 {
     uint64_t handle = dc_check_event(&check, &thread, &event);
     cr_assert_eq(handle != 0, event.kind == DC_EVENT_BEGIN);
@@ -46,7 +50,7 @@ void pop(void)
 
 void cuda(dc_work_kind kind, uint32_t ordinal, uint64_t stream)
 {
-    send((dc_event){DC_EVENT_WORK, .work = {kind, DC_TYPE_CUDA, ordinal, stream}});
+    send((dc_event){DC_EVENT_WORK, .work = {kind, DC_TYPE_CUDA, ordinal, .stream = stream}});
 }
 
 void kernel(uint32_t devid)
@@ -79,7 +83,7 @@ const char *verdict(void)
     send((dc_event){.kind = DC_EVENT_FINALIZE});
     *text = '\0';
     FILE *stream = fmemopen(text, sizeof text, "w");
-    for (dc_rule rule = 0; rule < DC_ID_RULE_COUNT; rule++) {
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
         for (uint32_t i = 0; i < check.findings.count[rule]; i++) {
             const dc_finding *finding = &check.findings.of[rule][i];
             fprintf(stream, "%s%s %" PRIu64 " %08x", ftell(stream) ? "; " : "", dc_rules[rule].id,

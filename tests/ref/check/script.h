@@ -12,6 +12,7 @@ extern dc_thread thread;
 /* On memory that is not zero, since the checker promises not to need that. */
 void start(const char *release);
 
+uint64_t send(dc_event event);
 uint64_t begin(dc_call call, const char *label, uint32_t devid);
 void end(dc_call call, uint64_t handle);
 void push(const char *label);

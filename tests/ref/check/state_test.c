@@ -16,7 +16,7 @@ Test(findings, repeats_are_counted_and_are_news_when_they_double)
 Test(findings, a_new_one_is_news)
 {
     start("4.6.01");
-    end(DC_CALL_FOR, 5);
+    kernel(0x06FE0001);
     cr_expect(take_news());
 }
 
@@ -68,21 +68,6 @@ Test(labels, are_cut_between_characters)
     }
 }
 
-Test(memory, what_lies_past_the_slots_and_instances_in_use_is_left_alone)
-{
-    start("4.6.01");
-    kernel_on(0x02000001, 0, 13);
-    kernel_on(0x02000002, 0, 14);
-    check.instances[2] = check.instances[1];
-    check.open[1] = (dc_open){.handle = DC_OPEN_MAX + 1, .must_end = true};
-    cuda(DC_WORK_DEVICE_WAIT, 0, 0);
-    cr_expect(!check.instances[0].busy && !check.instances[1].busy && check.instances[2].busy);
-    cr_expect(!dc_check_end(&check, &thread, DC_CALL_FOR, DC_OPEN_MAX + 1));
-    cr_expect(dc_check_end(&check, &thread, DC_CALL_FOR, begin(DC_CALL_FOR, "k", 1)));
-    dc_check_disinherit(&check);
-    cr_expect(check.open[1].must_end);
-}
-
 Test(memory, region_names_stay_within_their_room)
 {
     dc_label names[DC_REGION_NAMES + 1] = {0};
@@ -94,19 +79,6 @@ Test(memory, region_names_stay_within_their_room)
     for (size_t i = 0; i < DC_COUNT(names); i++)
         pop();
     cr_expect_eq(thread.depth, 0);
-}
-
-/* The speed of the checker rests on this, and no verdict shows it. */
-Test(memory, a_sound_id_is_not_read_again)
-{
-    static const uint32_t ids[] = {0x02000001, 0x02060002};
-    start("4.6.01");
-    for (size_t i = 0; i < DC_COUNT(ids); i++) {
-        kernel(ids[i]);
-        check.totals.types[DC_TYPE_CUDA] = false;
-        kernel(ids[i]);
-        cr_expect(!check.totals.types[DC_TYPE_CUDA]);
-    }
 }
 
 Test(limits, callbacks_past_the_last_slot_are_unseen_and_not_unpaired)
@@ -130,18 +102,6 @@ Test(limits, callbacks_past_the_last_slot_are_unseen_and_not_unpaired)
     EXPECT_VERDICT("unpaired-event 1 00000000");
 }
 
-Test(limits, instances_past_the_last_are_still_held_to_their_device)
-{
-    start("4.6.01");
-    for (uint32_t number = 1; number <= 4096; number++)
-        kernel(0x02020000 + number);
-    cr_expect(!check.totals.too_many_instances);
-    kernel_on(0x02021001, 2, 9);
-    fence(0x02001001);
-    cr_expect(check.totals.too_many_instances);
-    EXPECT_VERDICT("device-mismatch 1 02021001>02041001");
-}
-
 Test(totals, say_what_ran_where_and_each_new_fact_is_news)
 {
     start("4.6.01");
@@ -157,7 +117,7 @@ Test(totals, say_what_ran_where_and_each_new_fact_is_news)
     kernel_on(0x02060001, 3, 13);
     cr_expect(take_news());
     fence_on(0x02060001, 3, 13);
-    cr_expect(!take_news());
+    cr_expect(take_news() && check.totals.compared_streams && check.totals.fenced_off_device_0);
     const dc_totals *totals = &check.totals;
     cr_expect(totals->begun[DC_CALL_FOR] == 4 && totals->begun[DC_CALL_FENCE] == 3);
     cr_expect(totals->types[1] && totals->types[2] && totals->witnessed == 1);
