@@ -13,6 +13,9 @@ load(":found.bzl", "NVCC_REQUIRED")
 cc_library(name = "headers", hdrs = glob(["include/**/*.h", "cupti/*.h"], allow_empty = True),
            includes = ["include", "cupti"], defines = ["DC_HAVE_CUDA=%d" % int(FOUND)])
 
+# What the simulated node reads the names of the calls from.
+filegroup(name = "call_names", srcs = glob(["*/cupti*.h"], allow_empty = True))
+
 # The shared runtime, by RUNPATH, so that LD_LIBRARY_PATH can put another in its place.
 cc_library(name = "runtime", deps = [":headers"], linkopts = {linkopts},
            target_compatible_with = NVCC_REQUIRED)

@@ -1,6 +1,6 @@
 """ROCm: ROCM_PATH, the hipcc on PATH, /opt/rocm, or a distribution's packages in /usr.
 
-Headers are enough for the witness and the stand-in (REQUIRED). Programs with kernels also need
+Headers are enough for the witness (REQUIRED). Programs with kernels also need
 hipcc and the runtime library (HIPCC_REQUIRED).
 """
 
@@ -12,6 +12,9 @@ load(":found.bzl", "HIPCC_REQUIRED")
 # Headers alone: whatever uses them opens the vendor's library at run time.
 cc_library(name = "headers", hdrs = glob(["include/**"], allow_empty = True), includes = ["include"],
            defines = ["DC_HAVE_HIP=%d" % int(FOUND), "__HIP_PLATFORM_AMD__"])
+
+# What the simulated node reads the names of the calls from.
+filegroup(name = "call_names", srcs = glob(["include/hip/hip_runtime_api.h", "include/hip/amd_detail/*_pt_api.h"], allow_empty = True))
 
 # The runtime, by RUNPATH, so that LD_LIBRARY_PATH can put another in its place.
 cc_library(name = "runtime", deps = [":headers"], linkopts = {linkopts},

@@ -1,9 +1,40 @@
-"""A stand-in library under its vendor's name."""
+"""The stand-in libraries, under their vendors' names."""
 
-load("//bazel:cc.bzl", "dc_shared_library")
+load("//bazel:cc.bzl", "dc_library", "dc_shared_library")
 
-# The vendors' headers do not declare their hidden calls and per-thread twins.
-STAND_IN_COPTS = ["-Wno-missing-prototypes"]
+# The vendors' headers do not declare their hidden and older calls.
+_COPTS = ["-Wno-missing-prototypes"]
+
+def calls(name, **kwargs):
+    """Some of a stand-in's calls. Nothing refers to them, so all are linked."""
+    dc_library(name = name, copts = _COPTS, alwayslink = True, **kwargs)
+
+def missing_calls(name, headers, pattern, **kwargs):
+    """Calls that stop the program, for each name in a vendor's headers that is not simulated.
+
+    Args:
+      name: of the library.
+      headers: the label of the headers.
+      pattern: an extended regular expression whose first group is a call's name.
+      **kwargs: for the rules.
+    """
+    native.genrule(
+        name = name + "_list",
+        srcs = [headers],
+        outs = [name + ".def"],
+        cmd = "sed -nE 's/.*%s.*/CALL(\\1)/p' $(SRCS) /dev/null | LC_ALL=C sort -u >$@" % pattern,
+        **kwargs
+    )
+    dc_library(
+        name = name,
+        srcs = ["model/missing.c"],
+        textual_hdrs = [name + ".def"],
+        copts = _COPTS + ["-O0", "-U_FORTIFY_SOURCE"],
+        local_defines = ["SIM_CALL_LIST=\\\"%s/%s.def\\\"" % (native.package_name(), name)],
+        deps = [":model"],
+        alwayslink = True,
+        **kwargs
+    )
 
 def stand_in(name, versions = [], **kwargs):
     """Builds DIRECTORY/SONAME.
@@ -22,7 +53,7 @@ def stand_in(name, versions = [], **kwargs):
     )
     dc_shared_library(
         name = name,
-        copts = STAND_IN_COPTS,
+        copts = _COPTS,
         exports = name + ".map",
         linkopts = ["-Wl,-soname," + name.split("/")[-1], "-Wl,-Bsymbolic"],
         **kwargs

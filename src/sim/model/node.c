@@ -1,10 +1,15 @@
-#include "src/sim/node.h"
+#include "src/sim/model/node.h"
 
 #include <ctype.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "src/sim/model/process.h"
+
+const int devcheck_sim_loaded = 1;
+sim_node sim_visible;
 
 static long number_in(const char *variable, long otherwise, long max)
 {
@@ -13,10 +18,8 @@ static long number_in(const char *variable, long otherwise, long max)
         return otherwise;
     char *end;
     long number = strtol(text, &end, 10);
-    if (end == text || *end || number < 0 || number > max) {
-        fprintf(stderr, "simulated node: %s=%s is not from 0 to %ld\n", variable, text, max);
-        abort();
-    }
+    if (end == text || *end || number < 0 || number > max)
+        sim_stop("%s=%s is not from 0 to %ld", variable, text, max);
     return number;
 }
 
@@ -34,7 +37,7 @@ static void read_pci(const char *text, sim_gpu *gpu)
     gpu->slot = (unsigned)strtoul(end + (*end == ':'), &end, 16);
 }
 
-static void build(sim_node *node)
+void sim_node_unmasked(sim_node *node)
 {
     *node = (sim_node){.count = (int)number_in("DEVCHECK_SIM_GPUS", 1, SIM_GPUS_MAX)};
     uint64_t state = (uint64_t)number_in("DEVCHECK_SIM_NODE", 0, INT32_MAX);
@@ -46,12 +49,38 @@ static void build(sim_node *node)
             gpu->uuid[i] = i == 1 ? (unsigned char)g : (unsigned char)(state >> 56);
             snprintf(gpu->hex + 2 * i, 3, "%02x", gpu->uuid[i]);
         }
+        gpu->index = g;
         gpu->bus = (unsigned)g + 1;
         if (pci) {
             read_pci(pci, gpu);
             pci = next_entry(pci);
         }
     }
+}
+
+int sim_node_find_pci(const sim_node *node, const char *address)
+{
+    sim_gpu wanted;
+    read_pci(address, &wanted);
+    for (int g = 0; g < node->count; g++) {
+        const sim_gpu *gpu = &node->gpus[g];
+        if (gpu->domain == wanted.domain && gpu->bus == wanted.bus && gpu->slot == wanted.slot)
+            return g;
+    }
+    return -1;
+}
+
+bool devcheck_sim_near_cpus(const char *address, char *list, size_t size)
+{
+    sim_node node;
+    sim_node_unmasked(&node);
+    int index = sim_node_find_pci(&node, address);
+    const char *entry = getenv("DEVCHECK_SIM_CPUS");
+    for (int g = 0; g < index && entry; g++) {
+        entry = strchr(entry, ':');
+        entry = entry ? entry + 1 : NULL;
+    }
+    return index >= 0 && entry && snprintf(list, size, "%.*s", (int)strcspn(entry, ":"), entry) > 0;
 }
 
 static bool starts_uuid(const char *digits, const sim_gpu *gpu)
@@ -113,13 +142,13 @@ static void apply_mask(sim_node *node, const char *mask, on_repeat repeat)
 
 void sim_node_for_cuda(sim_node *out)
 {
-    build(out);
+    sim_node_unmasked(out);
     apply_mask(out, getenv("CUDA_VISIBLE_DEVICES"), REPEAT_REFUSED);
 }
 
 void sim_node_for_hip(sim_node *out)
 {
-    build(out);
+    sim_node_unmasked(out);
     apply_mask(out, getenv("ROCR_VISIBLE_DEVICES"), REPEAT_ENDS_LIST);
     const char *mask = getenv("HIP_VISIBLE_DEVICES");
     if (!mask || !*mask)

@@ -1,4 +1,4 @@
-#include "src/sim/fault.h"
+#include "src/sim/model/fault.h"
 
 #include <stdlib.h>
 #include <string.h>
