@@ -3,7 +3,7 @@
 #define SIM_CUDA_DRIVER_H
 
 #include "src/sim/cuda/private.h"
-#include "src/sim/model/work.h"
+#include "src/sim/model/graph.h"
 
 sim_context *sim_driver_current(void);
 

@@ -82,7 +82,8 @@ CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 static int destroy(sim_context *context)
 {
     if (context->active) {
-        sim_driver_trace_resource(CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING, context, NULL, NULL);
+        sim_driver_trace_resource(CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING, context, NULL,
+                                  NULL);
         sim_context_destroy(context);
     }
     return SIM_OK;
@@ -127,7 +128,8 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device)
 
 CUresult cuDevicePrimaryCtxReset(CUdevice device)
 {
-    TRACED(cuDevicePrimaryCtxReset, ON_DEVICE(device, destroy(sim_context_primary(device))), device);
+    TRACED(cuDevicePrimaryCtxReset, ON_DEVICE(device, destroy(sim_context_primary(device))),
+           device);
 }
 
 static int create(CUcontext *out, CUdevice device)
@@ -181,8 +183,9 @@ CUresult cuCtxSynchronize_v2(CUcontext context)
 
 static int set_peer(CUcontext peer, bool enabled)
 {
-    return peer ? sim_context_set_peer(sim_driver_current(), ((sim_context *)peer)->ordinal, enabled)
-                : SIM_INVALID_CONTEXT;
+    return peer
+               ? sim_context_set_peer(sim_driver_current(), ((sim_context *)peer)->ordinal, enabled)
+               : SIM_INVALID_CONTEXT;
 }
 
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags)
@@ -257,8 +260,8 @@ CUresult cuStreamDestroy(CUstream stream)
 
 CUresult cuSimStreamId(CUcontext context, CUstream handle, bool per_thread, uint32_t *id)
 {
-    const sim_stream *stream =
-        sim_stream_find(!handle && per_thread ? CU_STREAM_PER_THREAD : handle, (sim_context *)context);
+    const sim_stream *stream = sim_stream_find(
+        !handle && per_thread ? CU_STREAM_PER_THREAD : handle, (sim_context *)context);
     if (!stream)
         return CUDA_ERROR_INVALID_HANDLE;
     *id = (uint32_t)stream->id;

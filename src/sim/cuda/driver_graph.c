@@ -1,6 +1,5 @@
 /* The stand-in libcuda: graphs. */
 #include "src/sim/cuda/driver.h"
-#include "src/sim/model/graph.h"
 #include "src/sim/model/process.h"
 
 #define GRAPH(handle) ((sim_graph *)(handle))
@@ -83,19 +82,20 @@ CUresult cuGraphAddEmptyNode(CUgraphNode *node, CUgraph graph, const CUgraphNode
     TRACED(cuGraphAddEmptyNode, add(node, graph, after, count, work), node, graph, after, count);
 }
 
-CUresult cuGraphAddHostNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count,
-                            const CUDA_HOST_NODE_PARAMS *host)
+CUresult cuGraphAddHostNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
+                            size_t count, const CUDA_HOST_NODE_PARAMS *host)
 {
     sim_work work = {SIM_WORK_HOST, .host = {host->fn, host->userData}};
-    TRACED(cuGraphAddHostNode, add(node, graph, after, count, work), node, graph, after, count, host);
+    TRACED(cuGraphAddHostNode, add(node, graph, after, count, work), node, graph, after, count,
+           host);
 }
 
 CUresult cuGraphAddChildGraphNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,
                                   size_t count, CUgraph child)
 {
     sim_work work = {SIM_WORK_GRAPH, .graph = GRAPH(child)};
-    TRACED(cuGraphAddChildGraphNode, add(node, graph, after, count, work), node, graph, after, count,
-           child);
+    TRACED(cuGraphAddChildGraphNode, add(node, graph, after, count, work), node, graph, after,
+           count, child);
 }
 
 CUresult cuGraphAddMemsetNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after,

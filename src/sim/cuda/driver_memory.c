@@ -106,7 +106,8 @@ static bool is_reachable(const sim_allocation *in)
 {
     const sim_context *from = sim_driver_current();
     return in->kind > SIM_MEMORY_POOLED || !from || from->ordinal == in->ordinal ||
-           (in->kind == SIM_MEMORY_DEVICE ? from->peers[in->ordinal] : pool_access[in->ordinal][from->ordinal]);
+           (in->kind == SIM_MEMORY_DEVICE ? from->peers[in->ordinal]
+                                          : pool_access[in->ordinal][from->ordinal]);
 }
 
 /* `in` is all zero, with no ordinal, for memory that the driver does not know. */

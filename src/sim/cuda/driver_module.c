@@ -69,7 +69,8 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, s
 
 CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, size_t *size)
 {
-    UNTRACED(IN_CONTEXT(OF_KERNEL(kernel, sim_kernel_parameter(sim_kernel_behind(kernel), index, offset, size))));
+    UNTRACED(IN_CONTEXT(
+        OF_KERNEL(kernel, sim_kernel_parameter(sim_kernel_behind(kernel), index, offset, size))));
 }
 
 /* Every kernel is small enough for the largest block. */

@@ -7,7 +7,6 @@
 
 #include "src/sim/cuda/driver.h"
 #include "src/sim/model/fault.h"
-#include "src/sim/model/graph.h"
 
 #define NEWEST_RUNTIME 13000
 
@@ -177,8 +176,8 @@ CUresult cuGetProcAddress_v2(const char *name, void **call, int version, cuuint6
         return CUDA_ERROR_INVALID_VALUE;
     *call = NULL;
     for (size_t i = 0; i < sizeof forms / sizeof *forms && !*call && !strncmp(name, "cu", 2); i++)
-        *call =
-            find_form(name, forms[i], version, flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+        *call = find_form(name, forms[i], version,
+                          flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
     if (status)
         *status = *call ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
     return CUDA_SUCCESS;

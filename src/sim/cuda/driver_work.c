@@ -1,7 +1,6 @@
 /* The stand-in libcuda: the calls that take a stream, or imply the default one. It is compiled a
  * second time for per-thread default streams, and cuda.h then gives each call its other name. */
 #include "src/sim/cuda/driver.h"
-#include "src/sim/model/graph.h"
 #include "src/sim/model/memory.h"
 
 static sim_stream *find(CUstream handle)
@@ -70,8 +69,8 @@ CUresult cuStreamQuery(CUstream stream)
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
 {
-    TRACED(cuStreamWaitEvent, sim_stream_wait_event(find(stream), (sim_event *)event), stream, event,
-           flags);
+    TRACED(cuStreamWaitEvent, sim_stream_wait_event(find(stream), (sim_event *)event), stream,
+           event, flags);
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream)
@@ -116,17 +115,17 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream)
 }
 
 CUresult SIM_PREFETCH(CUdeviceptr start, size_t size, CUmemLocation location, unsigned flags,
-                            CUstream stream)
+                      CUstream stream)
 {
-    TRACED(SIM_PREFETCH, find(stream) ? SIM_OK : SIM_INVALID_HANDLE, start, size, location,
-           flags, stream);
+    TRACED(SIM_PREFETCH, find(stream) ? SIM_OK : SIM_INVALID_HANDLE, start, size, location, flags,
+           stream);
 }
 
 static int launch(CUstream stream, CUfunction function, sim_extent grid, sim_extent block,
                   size_t shared, void **arguments)
 {
     sim_launch work = {sim_kernel_behind(function), grid, block, shared, arguments};
-    return submitted(stream, sim_work_launch(find(stream), sim_driver_current(), work));
+    return submitted(stream, sim_work_launch(find(stream), work));
 }
 
 #define SHAPE_PARAMETERS                                                                           \
@@ -141,19 +140,21 @@ CUresult cuLaunchKernel(CUfunction f, SHAPE_PARAMETERS, CUstream stream, void **
                   arguments, extra);
 }
 
-CUresult cuLaunchCooperativeKernel(CUfunction f, SHAPE_PARAMETERS, CUstream stream, void **arguments)
+CUresult cuLaunchCooperativeKernel(CUfunction f, SHAPE_PARAMETERS, CUstream stream,
+                                   void **arguments)
 {
     TRACED_LAUNCH(cuLaunchCooperativeKernel, f, launch(stream, f, EXTENTS, arguments), f, SHAPE,
                   stream, arguments);
 }
 
-CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **arguments, void **extra)
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **arguments,
+                          void **extra)
 {
     sim_extent grid = {config->gridDimX, config->gridDimY, config->gridDimZ};
     sim_extent block = {config->blockDimX, config->blockDimY, config->blockDimZ};
     TRACED_LAUNCH(cuLaunchKernelEx, f,
-                  launch(config->hStream, f, grid, block, config->sharedMemBytes, arguments), config,
-                  f, arguments, extra);
+                  launch(config->hStream, f, grid, block, config->sharedMemBytes, arguments),
+                  config, f, arguments, extra);
 }
 
 static int submit(CUstream stream, sim_work work)
@@ -169,8 +170,9 @@ CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data)
 
 CUresult cuGraphLaunch(CUgraphExec graph, CUstream stream)
 {
-    TRACED(cuGraphLaunch, submitted(stream, sim_work_launch_graph(find(stream), (sim_graph *)graph)),
-           graph, stream);
+    TRACED(cuGraphLaunch,
+           submitted(stream, sim_work_launch_graph(find(stream), (sim_graph *)graph)), graph,
+           stream);
 }
 
 CUresult cuGraphUpload(CUgraphExec graph, CUstream stream)
@@ -223,8 +225,8 @@ MEMSETS(16, unsigned short)
 MEMSETS(32, unsigned)
 /* clang-format on */
 
-CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context,
-                      size_t size)
+CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                      CUcontext from_context, size_t size)
 {
     TRACED(cuMemcpyPeer, copy(NULL, (void *)to, (void *)from, size), to, to_context, from,
            from_context, size);

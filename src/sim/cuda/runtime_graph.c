@@ -71,7 +71,8 @@ cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph,
 }
 
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                                       const cudaGraphNode_t *after, size_t count, cudaGraph_t child)
+                                       const cudaGraphNode_t *after, size_t count,
+                                       cudaGraph_t child)
 {
     WITH_CONTEXT(DRIVER(cuGraphAddChildGraphNode)(node, graph, after, count, child));
 }

@@ -126,8 +126,8 @@ cudaError_t cudaFuncSetCacheConfig(const void *stub, enum cudaFuncCache preferen
         DRIVER(cuFuncSetCacheConfig)((CUfunction)sim_kernel_of(stub), (CUfunc_cache)preference));
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stub, int threads,
-                                                          size_t shared)
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stub,
+                                                          int threads, size_t shared)
 {
     WITH_CONTEXT(DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(
         blocks, (CUfunction)sim_kernel_of(stub), threads, shared));

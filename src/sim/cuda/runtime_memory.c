@@ -5,7 +5,9 @@
 
 /* The driver refuses a size of 0, which here gives NULL. */
 #define ALLOCATE(pointer, size, action)                                                            \
-    WITH_CONTEXT(!(pointer) ? SIM_INVALID_VALUE : (size) ? (int)(action) : (*(pointer) = NULL, SIM_OK))
+    WITH_CONTEXT(!(pointer) ? SIM_INVALID_VALUE                                                    \
+                 : (size)   ? (int)(action)                                                        \
+                            : (*(pointer) = NULL, SIM_OK))
 
 cudaError_t cudaMalloc(void **pointer, size_t size)
 {

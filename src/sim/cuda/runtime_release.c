@@ -1,5 +1,5 @@
-/* The stand-in libcudart: the calls that differ between CUDA 12 and 13. It is compiled once for each,
- * as SIM_MAJOR, against the headers of either, and so leaves their declarations aside. */
+/* The stand-in libcudart: the calls that differ between CUDA 12 and 13. It is compiled once for
+ * each, as SIM_MAJOR, against the headers of either, and so leaves their declarations aside. */
 #include <string.h>
 
 #include "src/sim/cuda/runtime.h"
@@ -35,7 +35,10 @@ cudaError_t synchronize(void)
 #define PROPERTIES_SIZE (SIM_MAJOR == 12 ? 1032 : 1008)
 #define UUID_AT 256
 #define TOTAL_MEMORY_AT 288
-#define FIELD(name, at_12, at_13) {CU_DEVICE_ATTRIBUTE_##name, SIM_MAJOR == 12 ? (at_12) : (at_13)}
+#define FIELD(name, at_12, at_13)                                                                  \
+    {                                                                                              \
+        CU_DEVICE_ATTRIBUTE_##name, SIM_MAJOR == 12 ? (at_12) : (at_13)                            \
+    }
 static const struct {
     CUdevice_attribute attribute;
     int offset; /* 0 where the release has no such field */
@@ -86,8 +89,8 @@ static int describe(char *properties, int device)
     memset(properties, 0, PROPERTIES_SIZE);
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         if (fields[i].offset)
-            DRIVER(cuDeviceGetAttribute)((int *)(properties + fields[i].offset), fields[i].attribute,
-                                         device);
+            DRIVER(cuDeviceGetAttribute)
+            ((int *)(properties + fields[i].offset), fields[i].attribute, device);
     DRIVER(cuDeviceGetName)(properties, UUID_AT, device);
     DRIVER(cuDeviceTotalMem)((size_t *)(properties + TOTAL_MEMORY_AT), device);
     return (int)DRIVER(cuDeviceGetUuid_v2)((CUuuid *)(properties + UUID_AT), device);

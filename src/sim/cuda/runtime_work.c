@@ -156,8 +156,8 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size
     WITH_SYMBOL(copy(to, at, size, kind));
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset,
-                                    enum cudaMemcpyKind kind, cudaStream_t stream)
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
+                                    size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
     WITH_SYMBOL(copy_on(stream, at, from, size, kind));
 }
@@ -234,13 +234,14 @@ cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, s
 cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
                              size_t shared, cudaStream_t stream)
 {
-    WITH_CONTEXT(DRIVER(cuLaunchKernel)(FUNCTION(stub), SHAPE(grid, block), (unsigned)shared, stream,
-                                        arguments, NULL));
+    WITH_CONTEXT(DRIVER(cuLaunchKernel)(FUNCTION(stub), SHAPE(grid, block), (unsigned)shared,
+                                        stream, arguments, NULL));
 }
 
 /* What <<<...>>> calls from CUDA 13 on. */
 cudaError_t SIM_STREAM_FORM(__cudaLaunchKernel)(cudaKernel_t kernel, dim3 grid, dim3 block,
-                                                void **arguments, size_t shared, cudaStream_t stream)
+                                                void **arguments, size_t shared,
+                                                cudaStream_t stream)
 {
     return cudaLaunchKernel(kernel, grid, block, arguments, shared, stream);
 }
@@ -252,7 +253,8 @@ cudaError_t cudaLaunchCooperativeKernel(const void *stub, dim3 grid, dim3 block,
                                                    (unsigned)shared, stream, arguments));
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *stub, void **arguments)
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *stub,
+                                void **arguments)
 {
     CUlaunchConfig converted = {SHAPE(config->gridDim, config->blockDim),
                                 (unsigned)config->dynamicSmemBytes, config->stream,

@@ -56,8 +56,8 @@ int hipGraphAddMemcpyNode1D(NEW_NODE, void *to, const void *from, size_t size)
     ADD(SIM_WORK_COPY, .copy = {to, from, size, 1, 0, 0});
 }
 
-int hipGraphAddDependencies(sim_graph *graph, sim_graph_node *const *from, sim_graph_node *const *to,
-                            size_t count)
+int hipGraphAddDependencies(sim_graph *graph, sim_graph_node *const *from,
+                            sim_graph_node *const *to, size_t count)
 {
     TRY(sim_graph_connect(graph, from, to, count));
 }
@@ -94,7 +94,8 @@ int hipGraphInstantiateWithFlags(sim_graph **executable, sim_graph *graph, unsig
     TRY(sim_graph_instantiate(graph, flags, executable));
 }
 
-int hipGraphExecUpdate(sim_graph *executable, sim_graph *graph, sim_graph_node **failed, int *result)
+int hipGraphExecUpdate(sim_graph *executable, sim_graph *graph, sim_graph_node **failed,
+                       int *result)
 {
     TRY((*failed = NULL, *result = 0, sim_graph_update(executable, graph)));
 }

@@ -1,5 +1,5 @@
-/* The stand-in libamdhip64: kernels, and the hidden calls by which hipcc's code registers them. Those
- * take further arguments, which say nothing that matters here. */
+/* The stand-in libamdhip64: kernels, and the hidden calls by which hipcc's code registers them.
+ * Those take further arguments, which say nothing that matters here. */
 #include "src/sim/hip/runtime.h"
 #include "src/sim/model/configuration.h"
 
@@ -95,7 +95,8 @@ int hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stub, 
                                                  size_t shared)
 {
     (void)shared;
-    TRY(stub && threads > 0 ? DONE(*blocks = THREADS_PER_COMPUTE_UNIT / threads) : SIM_INVALID_VALUE);
+    TRY(stub && threads > 0 ? DONE(*blocks = THREADS_PER_COMPUTE_UNIT / threads)
+                            : SIM_INVALID_VALUE);
 }
 
 int hipOccupancyMaxPotentialBlockSize(int *blocks, int *threads, const void *stub, size_t shared,

@@ -27,8 +27,8 @@ enum {
     WARP_SIZE = 87,
 };
 
-/* An MI250's limits, on fewer compute units. Any other attribute is 0. A field of 8 bytes is zero in
- * its upper half, and an offset of 0 means that the layout has no such field. */
+/* An MI250's limits, on fewer compute units. Any other attribute is 0. A field of 8 bytes is zero
+ * in its upper half, and an offset of 0 means that the layout has no such field. */
 static const struct {
     int attribute, value, offsets[2];
 } fields[] = {
@@ -38,17 +38,17 @@ static const struct {
     {PCI_DEVICE, 0, {372, 588}},
     {PCI_DOMAIN, 0, {364, 592}},
     {WARP_SIZE, 0, {276, 308}},
-    {3, 1, {388, 400}},             /* canMapHostMemory */
-    {5, 1700000, {308, 348}},       /* clockRate */
-    {8, 1, {360, 576}},             /* concurrentKernels */
-    {9, 1, {780, 676}},             /* concurrentManagedAccess */
-    {10, 1, {656, 688}},            /* cooperativeLaunch */
-    {19, 8 << 20, {340, 616}},      /* l2CacheSize */
-    {24, 1, {772, 652}},            /* managedMemory */
-    {26, 1024, {284, 324}},         /* maxThreadsDim */
+    {3, 1, {388, 400}},        /* canMapHostMemory */
+    {5, 1700000, {308, 348}},  /* clockRate */
+    {8, 1, {360, 576}},        /* concurrentKernels */
+    {9, 1, {780, 676}},        /* concurrentManagedAccess */
+    {10, 1, {656, 688}},       /* cooperativeLaunch */
+    {19, 8 << 20, {340, 616}}, /* l2CacheSize */
+    {24, 1, {772, 652}},       /* managedMemory */
+    {26, 1024, {284, 324}},    /* maxThreadsDim */
     {27, 1024, {288, 328}},
     {28, 1024, {292, 332}},
-    {29, INT32_MAX, {296, 336}},    /* maxGridSize */
+    {29, INT32_MAX, {296, 336}}, /* maxGridSize */
     {30, 65536, {300, 340}},
     {31, 65536, {304, 344}},
     {56, 1024, {280, 320}},         /* maxThreadsPerBlock */

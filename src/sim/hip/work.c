@@ -1,5 +1,5 @@
-/* The stand-in libamdhip64: the calls that take a stream, or imply the default one. It is compiled a
- * second time for the forms that programs built with per-thread default streams call. A copy's
+/* The stand-in libamdhip64: the calls that take a stream, or imply the default one. It is compiled
+ * a second time for the forms that programs built with per-thread default streams call. A copy's
  * direction makes no difference here. */
 #include "src/sim/hip/runtime.h"
 
@@ -62,7 +62,7 @@ static int launch(void *stream, const void *stub, sim_extent grid, sim_extent bl
                   void **arguments)
 {
     sim_launch work = {sim_kernel_of(stub), grid, block, shared, arguments};
-    return sim_work_launch(STREAM(stream), NULL, work);
+    return sim_work_launch(STREAM(stream), work);
 }
 
 int FORM(hipLaunchKernel)(const void *stub, sim_extent grid, sim_extent block, void **arguments,

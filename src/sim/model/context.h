@@ -34,7 +34,7 @@ struct sim_context {
 
 typedef struct {
     sim_context *context;
-    _Atomic double milliseconds; /* of the host's clock, when it was recorded */
+    _Atomic double milliseconds;  /* of the host's clock, when it was recorded */
     _Atomic uint64_t captured_in; /* the id of the capturing stream that recorded it, or 0 */
 } sim_event;
 

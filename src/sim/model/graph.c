@@ -143,7 +143,8 @@ static bool is_ready(const sim_graph_node *node, sim_graph_node *const *copies)
     return !copies[node->index];
 }
 
-/* Copies each node whose dependencies have been. One pass does it when nodes were added in order. */
+/* Copies each node whose dependencies have been. One pass does it when nodes were added in order.
+ */
 static int copy_ready_nodes(const sim_graph *graph, sim_graph *into, sim_graph_node **copies)
 {
     size_t before = into->count;

@@ -1,6 +1,6 @@
-/* NVIDIA documents only the wrapper (fatbinary_section.h). The rest is what nvcc 13.0 writes, and the
- * contract test holds it to the driver's own reading. AMD's bundles follow "Clang Offload Bundler"
- * in LLVM's documentation. */
+/* NVIDIA documents only the wrapper (fatbinary_section.h). The rest is what nvcc 13.0 writes, and
+ * the contract test holds it to the driver's own reading. AMD's bundles follow "Clang Offload
+ * Bundler" in LLVM's documentation. */
 #include "src/sim/model/image.h"
 
 #include <dlfcn.h>
@@ -66,7 +66,8 @@ static bool starts_with(const char *data, const char *prefix)
 static char *unpack(const char *packed, size_t size, size_t unpacked_size, bool is_zstd)
 {
     void *library = dlopen(is_zstd ? "libzstd.so.1" : "liblz4.so.1", RTLD_LAZY);
-    void *call = library ? dlsym(library, is_zstd ? "ZSTD_decompress" : "LZ4_decompress_safe") : NULL;
+    void *call =
+        library ? dlsym(library, is_zstd ? "ZSTD_decompress" : "LZ4_decompress_safe") : NULL;
     if (!call)
         return NULL;
     size_t (*zstd)(void *, size_t, const void *, size_t) = call;

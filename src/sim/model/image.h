@@ -28,7 +28,8 @@ typedef struct {
  * it takes the oldest, which is the one that Kokkos was configured for. */
 sim_image sim_image_of_cuda(const void *binary);
 
-/* The code of a compressed image is then on the heap, or NULL without the system's libzstd or liblz4. */
+/* The code of a compressed image is then on the heap, or NULL without the system's libzstd or
+ * liblz4. */
 sim_image sim_image_unpacked(sim_image image);
 
 /* Of an unpacked image. The caller frees the list. */

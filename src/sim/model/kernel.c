@@ -83,8 +83,8 @@ void sim_variable_register(const void *shadow, size_t size)
 sim_kernel *sim_kernel_of(const void *stub)
 {
     static sim_module no_module;
-    static sim_kernel nameless = {.name = "", .module = &no_module, .is_resolved = true,
-                                  .has_parameters = true};
+    static sim_kernel nameless = {
+        .name = "", .module = &no_module, .is_resolved = true, .has_parameters = true};
     sim_kernel *kernel = look_up(&kernels, stub);
     return kernel ? kernel : &nameless;
 }

@@ -48,7 +48,8 @@ int sim_module_unload(sim_module *module);
 void sim_kernel_register(sim_module *module, const void *stub, const char *name);
 void sim_variable_register(const void *shadow, size_t size);
 
-/* The result is a stub for the same kernel. One that was not registered is a kernel with no name. */
+/* The result is a stub for the same kernel. One that was not registered is a kernel with no name.
+ */
 sim_kernel *sim_kernel_handle(const void *stub);
 sim_kernel *sim_kernel_of(const void *stub);
 sim_variable *sim_variable_of(const void *shadow);

@@ -88,7 +88,8 @@ void sim_stop_for_call(const char *call)
 {
     if (!list_as_missing(call))
         leave();
-    /* The door to the driver's private interface, and the first thing that NVIDIA's runtime wants. */
+    /* The door to the driver's private interface, and the first thing that NVIDIA's runtime wants.
+     */
     if (!strcmp(call, "cuGetExportTable"))
         sim_stop("%s has a static CUDA runtime, or calls a library with one such as cuBLAS, and "
                  "that needs a real driver (cuGetExportTable); link with `nvcc -cudart shared`",

@@ -1,7 +1,9 @@
 #include "src/sim/model/status.h"
 
 #define NAMES(status, driver, runtime, hip)                                                        \
-    {status, "CUDA_ERROR_" driver, "cudaError" runtime, "hipError" hip}
+    {                                                                                              \
+        status, "CUDA_ERROR_" driver, "cudaError" runtime, "hipError" hip                          \
+    }
 
 static const sim_status_names names[] = {
     {SIM_OK, "CUDA_SUCCESS", "cudaSuccess", "hipSuccess"},

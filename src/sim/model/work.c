@@ -118,12 +118,10 @@ int sim_work_submit(sim_stream *stream, sim_work work)
     return status;
 }
 
-int sim_work_launch(sim_stream *stream, const sim_context *current, sim_launch launch)
+int sim_work_launch(sim_stream *stream, sim_launch launch)
 {
     if (sim_fails("launch"))
         return SIM_UNKNOWN;
-    if (stream && current && stream->context->ordinal != current->ordinal && !sim_fault("wrong-device"))
-        return SIM_INVALID_HANDLE;
     sim_work_type type = sim_fault("lost-launch") ? SIM_WORK_EMPTY : SIM_WORK_KERNEL;
     return sim_work_submit(stream, (sim_work){type, .launch = launch});
 }

@@ -62,8 +62,7 @@ void sim_work_run(const sim_work *work);
 /* Checks it, then runs it, or records it if the stream is being captured. */
 int sim_work_submit(sim_stream *stream, sim_work work);
 
-/* CUDA refuses a stream of another device than the current one. HIP passes NULL for `current`. */
-int sim_work_launch(sim_stream *stream, const sim_context *current, sim_launch launch);
+int sim_work_launch(sim_stream *stream, sim_launch launch);
 int sim_work_copy(sim_stream *stream, void *to, const void *from, size_t size);
 int sim_work_fill(sim_stream *stream, sim_fill fill);
 int sim_work_launch_graph(sim_stream *stream, sim_graph *graph);
