@@ -20,14 +20,16 @@ sh_library(
         name = name + "_app",
         srcs = [
             "app.c",
+            "app_device.c",
+            "app_device.h",
             "//src/sim:gpu.h",
         ],
         data = [libraries],
         deps = [
             "//src/sim:%s_runtime" % name,
             "//ref",
+            "//src/conform/player:expand",
             "//src/inprocess/runtime:gpus",
-            "//src/inprocess/tool:table",
         ],
     )
     for name, libraries in [

@@ -1,5 +1,5 @@
-/* Plays a Kokkos application on a simulated node, for tests of whole jobs. It picks its device by
- * the reference's account of Kokkos, so it can test what judges a job, but not that account. */
+/* A Kokkos application for tests of whole jobs on a simulated node: the player makes Kokkos's calls
+ * to the tool, and this adds the GPU work between them. */
 #include <dlfcn.h>
 #include <err.h>
 #include <signal.h>
@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "ref/assign.h"
+#include "gpu_tests/sim/app_device.h"
+#include "ref/setting.h"
+#include "src/conform/player/expand.h"
 #include "src/inprocess/runtime/gpus.h"
-#include "src/inprocess/tool/table.h"
 #include "src/sim/gpu.h"
 
 static const char usage[] =
@@ -31,11 +32,8 @@ static struct {
     bool every_device;
 } options = {.release = "4.6.01", .device = -1, .claim = -1, .stray = -1, .kernels = 3};
 
-static dc_release release;
-static dc_tool tool;
-static dc_tool_settings settings = {.requires_global_fencing = true};
+static dc_program build;
 
-#define CALL_TOOL(name, ...) (tool.name ? tool.name(__VA_ARGS__) : (void)0)
 #define MUST(call) must(call, #call)
 
 static void must(GPU(Error_t) error, const char *call)
@@ -80,57 +78,21 @@ static void read_option(const char *argument)
         errx(2, "bad option %s\n%s", argument, usage);
 }
 
-static int choose_device(char **arguments, int count)
+/* Kokkos waits for the device between the two callbacks of a global fence. */
+static void wait_in_global_fences(const dc_tool_call *call, const char *label, dc_slot *slot)
 {
-    if (options.device >= 0)
-        return options.device;
-    dc_process process = {(const char *const *)environ, (const char *const *)arguments,
-                          (uint32_t)getpid()};
-    int ordinal = dc_assign_kokkos(release, &process, count).ordinal;
-    if (ordinal == DC_NONE)
-        errx(1, "these settings leave Kokkos no device");
-    return ordinal;
+    dc_player_deliver(call, label, slot);
+    bool is_global = call->part == DC_PART_REQUIRED_FENCE || call->part == DC_PART_TOOL_FENCE;
+    if (is_global && call->callback == DC_ON_begin_fence)
+        MUST(GPU(DeviceSynchronize)());
 }
 
-static uint32_t devid(dc_devid_kind kind, int ordinal, uint32_t instance)
+static void start_tool(void)
 {
-    dc_devid id = {GPU_TYPE, (uint32_t)(options.claim >= 0 ? options.claim : ordinal), instance};
-    uint32_t word;
-    if (!dc_devid_encode(release.series->dialect, kind, id, &word))
-        errx(2, "no id holds device %u and instance %u", id.device, instance);
-    return word;
-}
-
-static void fence(const char *label, uint32_t word, gpu_stream *stream)
-{
-    bool raises_events = release.series->dialect >= DC_DIALECT_NO_DEVICE;
-    uint64_t handle = 0;
-    if (raises_events)
-        CALL_TOOL(begin_fence, label, word, &handle);
-    MUST(stream ? GPU(StreamSynchronize)(*stream) : GPU(DeviceSynchronize)());
-    if (raises_events)
-        CALL_TOOL(end_fence, handle);
-}
-
-static void fence_all(const char *label)
-{
-    fence(label, devid(DC_KIND_GLOBAL_FENCE, 0, 0), NULL);
-}
-
-static void fence_for_tool(uint32_t word)
-{
-    (void)word;
-    fence_all("Kokkos::Tools::Experimental::Impl::tool_invoked_fence: Tool Requested Fence");
-}
-
-static void fence_if_tool_needs_it(void)
-{
-    if (tool.begin_parallel_for && settings.requires_global_fencing)
-        fence_all("Kokkos::Tools::invoke_kokkosp_callback: Kokkos Profile Tool Fence");
-}
-
-static void load_tool(void)
-{
+    static dc_expansion expansion;
+    dc_expand_program(&build, "./program", false, &expansion);
+    expansion.list.labels_are_kept = true;
+    dc_player_load(&expansion.list, wait_in_global_fences);
     const char *list = getenv("KOKKOS_TOOLS_LIBS");
     if (!list)
         list = getenv("KOKKOS_PROFILE_LIBRARY");
@@ -141,15 +103,42 @@ static void load_tool(void)
     free(path);
     if (!library)
         errx(1, "%s", dlerror());
-    dc_tool_bind(library, &tool);
-    CALL_TOOL(init_library, 0, release.series->interface_version, 0, NULL);
-    CALL_TOOL(provide_tool_programming_interface, 1, (dc_tool_interface){.fence = fence_for_tool});
-    CALL_TOOL(request_tool_settings, 1, &settings);
-    char version[32];
-    snprintf(version, sizeof version, "%u.%u.%u", release.version / 10000,
-             release.version / 100 % 100, release.version % 100);
-    CALL_TOOL(declare_metadata, "Default Device", dc_devid_type_name(GPU_TYPE));
-    CALL_TOOL(declare_metadata, "Kokkos Version", version);
+    dc_player_bind(library);
+    dc_player_play(DC_PART_START, 1);
+}
+
+static void play(dc_step step, dc_step_kind kind)
+{
+    step.kind = kind;
+    dc_tool_call calls[DC_CALLS_OF_STEP_MAX];
+    size_t count = dc_program_raises(&build, &step) ? dc_expand_step(&step, 0, calls) : 0;
+    for (size_t i = 0; i < count; i++)
+        dc_player_call(&calls[i], 0);
+}
+
+static uint32_t devid(dc_devid_kind kind, int ordinal, uint32_t instance)
+{
+    dc_devid id = {GPU_TYPE, (uint32_t)(options.claim >= 0 ? options.claim : ordinal), instance};
+    uint32_t word;
+    if (!dc_devid_encode(build.release.series->dialect, kind, id, &word))
+        errx(2, "no id holds device %u and instance %u", id.device, instance);
+    return word;
+}
+
+static void launch(const char *label, uint32_t word, gpu_stream stream)
+{
+    dc_step step = {.label = label, .call = DC_CALL_FOR, .devid = word};
+    play(step, DC_STEP_BEGIN);
+    MUST(gpu_launch_nothing(stream));
+    play(step, DC_STEP_END);
+}
+
+static void fence(const char *label, uint32_t word, gpu_stream *stream)
+{
+    dc_step step = {.label = label, .call = DC_CALL_FENCE, .devid = word};
+    play(step, DC_STEP_BEGIN);
+    MUST(stream ? GPU(StreamSynchronize)(*stream) : GPU(DeviceSynchronize)());
+    play(step, DC_STEP_END);
 }
 
 static gpu_stream work(int ordinal, uint32_t instance)
@@ -157,14 +146,8 @@ static gpu_stream work(int ordinal, uint32_t instance)
     gpu_stream stream;
     MUST(GPU(SetDevice)(ordinal));
     MUST(GPU(StreamCreate)(&stream));
-    for (int i = 0; i < options.kernels; i++) {
-        uint64_t handle = 0;
-        fence_if_tool_needs_it();
-        CALL_TOOL(begin_parallel_for, "step", devid(DC_KIND_KERNEL, ordinal, instance), &handle);
-        MUST(gpu_launch_nothing(stream));
-        fence_if_tool_needs_it();
-        CALL_TOOL(end_parallel_for, handle);
-    }
+    for (int i = 0; i < options.kernels; i++)
+        launch("step", devid(DC_KIND_KERNEL, ordinal, instance), stream);
     fence("wait", devid(DC_KIND_INSTANCE_FENCE, ordinal, instance), &stream);
     return stream;
 }
@@ -184,12 +167,14 @@ int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++)
         read_option(argv[i]);
+    dc_release release;
     if (dc_release_parse(options.release, &release))
         errx(2, "no release %s", options.release);
 
     int count = 0;
     MUST(GPU(GetDeviceCount)(&count));
-    int ordinal = choose_device(argv + 1, count);
+    int ordinal =
+        options.device >= 0 ? options.device : app_choose_device(release.version, argv + 1, count);
     if (options.stray >= 0)
         MUST(GPU(SetDevice)(options.stray));
     MUST(GPU(SetDevice)(ordinal));
@@ -198,15 +183,18 @@ int main(int argc, char **argv)
     printf("ordinal %d uuid %s\n", ordinal, gpus.gpus[ordinal].uuid);
     fflush(stdout);
 
-    load_tool();
+    /* The host's backend does no GPU work, so its fences are left out. */
+    build = (dc_program){release, {GPU_TYPE}, 1, .default_instance.type = GPU_TYPE};
+    start_tool();
+    dc_step region = {.label = options.region};
     if (options.region)
-        CALL_TOOL(push_profile_region, options.region);
+        play(region, DC_STEP_PUSH_REGION);
     work_on_all_instances(ordinal, count);
     if (options.region)
-        CALL_TOOL(pop_profile_region, );
-    fence_all("Kokkos::fence: Unnamed Global Fence");
+        play(region, DC_STEP_POP_REGION);
+    fence("Kokkos::fence: Unnamed Global Fence", devid(DC_KIND_GLOBAL_FENCE, 0, 0), NULL);
     if (options.signal)
         raise(options.signal);
-    CALL_TOOL(finalize_library, );
+    dc_player_play(DC_PART_END, 1);
     return options.status;
 }

@@ -13,8 +13,8 @@ dc_library(
     visibility = ["//visibility:public"],
     deps = [
         "//src/base/text",
-        "//src/command/conform:player",
         "//src/conform/cases",
+        "//src/conform/player:expand",
         "//src/conform/program:draw",
     ],
     alwayslink = True,

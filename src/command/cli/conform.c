@@ -51,7 +51,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
     else if (key == SECONDS)
         job->seconds = (uint32_t)dc_read_integer("--seconds", value, 1, 1000000);
     else if (key == TIMEOUT)
-        job->patience = (uint32_t)dc_read_integer("--timeout", value, 1, 3600);
+        job->timeout = (uint32_t)dc_read_integer("--timeout", value, 1, 3600);
     else if (key == REPLAY)
         job->replay_path = value;
     else if (key == OUT)
@@ -108,8 +108,12 @@ static void print_report(const dc_verdict *verdict, FILE *stream)
     const json_t *document = verdict->document, *entry;
     size_t i;
     json_array_foreach (json_object_get(document, "abandoned"), i, entry)
-        fprintf(stream, "note: a scenario (%s) was given up at the limit on %s\n",
-                dc_text_at(entry, "topic"), dc_text_at(entry, "limit"));
+        if (!strcmp(dc_text_at(entry, "limit"), "start-up"))
+            fprintf(stream, "note: the tool refused to start in a scenario (%s)\n",
+                    dc_text_at(entry, "topic"));
+        else
+            fprintf(stream, "note: a scenario (%s) was given up at the limit on %s\n",
+                    dc_text_at(entry, "topic"), dc_text_at(entry, "limit"));
     json_int_t scenarios = json_integer_value(json_object_get(document, "scenarios"));
     fprintf(stream,
             "played %" JSON_INTEGER_FORMAT " scenario%s, %" JSON_INTEGER_FORMAT " calls\n\n",
@@ -120,7 +124,7 @@ static void print_report(const dc_verdict *verdict, FILE *stream)
 
 dc_exit dc_command_conform(int argc, char **argv)
 {
-    options chosen = {.job = {.patience = 3, .out_directory = "devcheck-conform"}};
+    options chosen = {.job = {.timeout = 3, .out_directory = "devcheck-conform"}};
     dc_conform_job *job = &chosen.job;
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
     if (!job->tool)

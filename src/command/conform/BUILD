@@ -5,27 +5,11 @@ package(default_visibility = ["//:users_of_command"])
 
 dc_library(
     name = "scenario",
-    srcs = [
-        "scenario.c",
-        "trace.c",
-    ],
-    hdrs = [
-        "scenario.h",
-        "trace.h",
-    ],
+    srcs = ["scenario.c"],
+    hdrs = ["scenario.h"],
     deps = [
-        "//src/conform/program",
-        "//src/tool:abi",
-    ],
-)
-
-dc_library(
-    name = "player",
-    srcs = ["player.c"],
-    hdrs = ["player.h"],
-    deps = [
-        ":scenario",
-        "//src/inprocess/tool:table",
+        "//src/conform/player:expand",
+        "//src/conform/player:rounds",
     ],
 )
 
@@ -65,15 +49,21 @@ dc_binary(
     linkopts = ["-s"],
     linkshared = True,
     visibility = ["//visibility:private"],
-    deps = [":scenario"],
+    deps = ["//src/conform/player"],
 )
 
 embedded_files(
     name = "embedded",
     files = {
-        "dc_abi_header": "//src/tool:abi.h",
         "dc_child_library": "libchild.so",
-        "dc_reproducer_template": "reproducer.c.in",
+        "dc_embedded_abi_h": "//src/tool:abi.h",
+        "dc_embedded_host_c": "//src/conform/player:host.c",
+        "dc_embedded_host_h": "//src/conform/player:host.h",
+        "dc_embedded_main": "reproducer_main.c.in",
+        "dc_embedded_player_c": "//src/conform/player:player.c",
+        "dc_embedded_player_h": "//src/conform/player:player.h",
+        "dc_embedded_rounds_c": "//src/conform/player:rounds.c",
+        "dc_embedded_rounds_h": "//src/conform/player:rounds.h",
     },
 )
 
@@ -83,16 +73,14 @@ MODULES = [
     "child",
     "conform",
     "exports",
-    "host",
-    "judge",
-    "judge_chain",
+    "failure",
     "junit",
     "library",
     "listing",
-    "outcome",
+    "observe",
     "output",
+    "recorder",
     "reproducer",
-    "rounds",
     "stage",
     "supervise",
 ]
@@ -100,22 +88,19 @@ MODULES = [
 dc_library(
     name = "conform",
     srcs = [module + ".c" for module in MODULES] + [
+        "clock.h",
         "embedded.c",
         "embedded.h",
     ],
-    hdrs = [module + ".h" for module in MODULES],
-    linkopts = [
-        "-pthread",
-        "-lrt",
-    ],
+    hdrs = [module + ".h" for module in MODULES] + ["notes.h"],
     deps = [
         ":plan",
-        ":player",
         ":replay",
         "//src/base/system",
         "//src/base/text",
         "//src/command/ci",
         "//src/command/verdict",
         "//src/conform/cases",
+        "//src/conform/player:host",
     ],
 )

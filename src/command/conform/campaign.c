@@ -1,37 +1,36 @@
 #include "src/command/conform/campaign.h"
 
+#include "src/base/text/terminal.h"
 #include "src/command/conform/simplify.h"
 
 #define ATTEMPTS 300
 #define ATTEMPTS_ON_A_RACE 12
 #define CONFIRMATIONS 3
-#define HASTY_PATIENCE 0.1 /* seconds; enough to know a hang again, but not to prove one */
+#define SHORT_TIMEOUT 0.1 /* seconds; enough to know a hang again, but not to prove one */
 
 static bool is_stuck(const dc_failure *failure)
 {
-    return failure->rule == DC_RULE_TOOL_HANG && strcmp(failure->cause, "flood");
+    return failure->defect.kind == DC_DEFECT_SPIN || failure->defect.kind == DC_DEFECT_BLOCK;
 }
 
-static void judge(dc_campaign *campaign, const dc_scenario *scenario, bool hastily,
-                  dc_trial_outcome *out)
+static void observe(dc_campaign *campaign, const dc_scenario *scenario, bool with_short_timeout,
+                    dc_observation *out)
 {
-    double patience = campaign->supervisor.patience;
-    if (hastily)
-        campaign->supervisor.patience = HASTY_PATIENCE;
-    campaign->broken = campaign->broken || !dc_judge_scenario(&campaign->supervisor, scenario, out);
-    campaign->supervisor.patience = patience;
+    double timeout = campaign->supervisor.timeout;
+    if (with_short_timeout)
+        campaign->supervisor.timeout = SHORT_TIMEOUT;
+    campaign->broken =
+        campaign->broken || !dc_observe_scenario(&campaign->supervisor, scenario, out);
+    campaign->supervisor.timeout = timeout;
     if (campaign->broken)
-        *out = (dc_trial_outcome){0};
+        *out = (dc_observation){0};
 }
 
 static dc_cause *known_cause(const dc_campaign *campaign, const dc_failure *failure)
 {
-    for (size_t i = 0; i < campaign->known_count; i++) {
-        const dc_failure *known = &campaign->known[i].failure;
-        if (known->rule == failure->rule && known->site == failure->site &&
-            !strcmp(known->cause, failure->cause))
+    for (size_t i = 0; i < campaign->known_count; i++)
+        if (dc_defect_same_cause(&campaign->known[i].defect, &failure->defect))
             return campaign->known[i].cause;
-    }
     return NULL;
 }
 
@@ -39,7 +38,7 @@ static dc_cause *known_cause(const dc_campaign *campaign, const dc_failure *fail
 static dc_cause *known_race(dc_campaign *campaign)
 {
     for (size_t i = 0; i < campaign->cause_count; i++)
-        if (campaign->causes[i].failure.rule == DC_RULE_TOOL_RACE)
+        if (campaign->causes[i].failure.defect.rule == DC_RULE_TOOL_RACE)
             return &campaign->causes[i];
     return NULL;
 }
@@ -47,12 +46,13 @@ static dc_cause *known_race(dc_campaign *campaign)
 static dc_cause *add_cause(dc_campaign *campaign, const dc_failure *failure,
                            const dc_scenario *scenario)
 {
-    /* One misplaced end is of the wrong kind to one child, and missing to a child that lacks it. */
-    bool by_rule_alone = failure->rule == DC_RULE_CHAIN_UNPAIRED;
+    /* The fault of a pair is not compared: one misplaced end is of the wrong kind to one child, and
+     * missing to a child that lacks it. */
     for (dc_cause *cause = campaign->causes; cause < campaign->causes + campaign->cause_count;
          cause++)
-        if (scenario && cause->has_scenario && cause->failure.rule == failure->rule &&
-            (by_rule_alone || !strcmp(cause->failure.cause, failure->cause)) &&
+        if (scenario && cause->has_scenario && cause->failure.defect.rule == failure->defect.rule &&
+            cause->failure.defect.kind == failure->defect.kind &&
+            cause->failure.defect.signal == failure->defect.signal &&
             dc_scenarios_are_alike(&cause->scenario, scenario))
             return cause;
     if (campaign->cause_count == DC_CAUSES_MAX)
@@ -69,20 +69,24 @@ typedef struct {
     dc_campaign *campaign;
     dc_failure failure; /* as the simplest scenario so far shows it */
     bool is_race;
-    bool hastily;
-} hunt;
+    bool with_short_timeout;
+} search;
 
-static bool shows_once(hunt *h, const dc_scenario *scenario, dc_failure *shown)
+static bool shows_once(search *s, const dc_scenario *scenario, dc_failure *shown)
 {
-    dc_trial_outcome outcome;
-    dc_progress("%s: shrinking, %zu calls", dc_rules[h->failure.rule].id, scenario->program.count);
-    judge(h->campaign, scenario, h->hastily, &outcome);
-    const dc_failure *found = dc_outcome_find(&outcome, &h->failure);
+    dc_observation seen;
+    dc_progress("%s: shrinking, %zu calls", dc_rules[s->failure.defect.rule].id,
+                scenario->program.count);
+    observe(s->campaign, scenario, s->with_short_timeout, &seen);
+    const dc_failure *found = NULL;
+    for (size_t i = 0; !found && i < seen.outcome.count; i++)
+        if (dc_defect_same_symptom(&seen.failures[i].defect, &s->failure.defect))
+            found = &seen.failures[i];
     /* A race may show in another way each time. */
-    for (size_t i = 0; !found && scenario->order == DC_TOGETHER && i < outcome.count; i++)
-        if (dc_failure_is_racy(&outcome.failures[i]) &&
-            !known_cause(h->campaign, &outcome.failures[i]))
-            found = &outcome.failures[i];
+    for (size_t i = 0; !found && scenario->order == DC_TOGETHER && i < seen.outcome.count; i++)
+        if (dc_defect_may_be_race(&seen.failures[i].defect) &&
+            !known_cause(s->campaign, &seen.failures[i]))
+            found = &seen.failures[i];
     if (found)
         *shown = *found;
     return found;
@@ -90,20 +94,20 @@ static bool shows_once(hunt *h, const dc_scenario *scenario, dc_failure *shown)
 
 static bool still_fails(const dc_scenario *candidate, void *context)
 {
-    hunt *h = context;
-    if (h->is_race && dc_program_threads(&candidate->program) == 1)
+    search *s = context;
+    if (s->is_race && dc_program_threads(&candidate->program) == 1)
         return false;
     /* What needs luck must show every time, or the replay would disappoint. */
     dc_failure shown;
     for (int run = 0; run < (candidate->order == DC_TOGETHER ? CONFIRMATIONS : 1); run++)
-        if (!shows_once(h, candidate, &shown))
+        if (!shows_once(s, candidate, &shown))
             return false;
-    h->failure = shown;
+    s->failure = shown;
     return true;
 }
 
 /* Leaves *scenario on one thread if the failure shows there too. */
-static bool needs_threads(hunt *h, dc_scenario *scenario, uint32_t rounds)
+static bool needs_threads(search *s, dc_scenario *scenario, uint32_t rounds)
 {
     if (dc_program_threads(&scenario->program) == 1)
         return false;
@@ -111,66 +115,57 @@ static bool needs_threads(hunt *h, dc_scenario *scenario, uint32_t rounds)
     dc_scenario_serialise(&serial);
     if (scenario->order == DC_TOGETHER && rounds > 0)
         serial.repeats = rounds - 1; /* racing threads stop early */
-    if (h->failure.rule == DC_RULE_TOOL_RACE || !shows_once(h, &serial, &h->failure))
+    if (s->failure.defect.rule == DC_RULE_TOOL_RACE || !shows_once(s, &serial, &s->failure))
         return true;
     *scenario = serial;
     return false;
 }
 
 /* Shrinking stops where a failure barely shows, which may not be enough for the next run. */
-static void leave_margin(hunt *h, dc_scenario *scenario, const dc_scenario *original)
+static void leave_margin(search *s, dc_scenario *scenario, const dc_scenario *original)
 {
-    if (!strcmp(h->failure.cause, DC_STACK_OVERFLOW)) {
+    if (s->failure.defect.kind == DC_DEFECT_STACK_OVERFLOW) {
         scenario->depth += scenario->depth / 4;
         scenario->label_length += scenario->label_length / 4;
     }
     /* A sampler with a seed of its own may have picked one of few kernels by chance. */
     dc_failure shown;
     for (int run = 0; run < CONFIRMATIONS && scenario->repeats < original->repeats; run++)
-        if (!shows_once(h, scenario, &shown))
+        if (!shows_once(s, scenario, &shown))
             scenario->repeats = original->repeats;
 }
 
-static void shrink(hunt *h, dc_scenario *scenario)
+static void shrink(search *s, dc_scenario *scenario)
 {
-    hunt before = *h;
+    search before = *s;
     dc_scenario original = *scenario;
-    dc_scenario_simplify(scenario, still_fails, h,
+    dc_scenario_simplify(scenario, still_fails, s,
                          scenario->order == DC_TOGETHER ? ATTEMPTS_ON_A_RACE : ATTEMPTS);
-    leave_margin(h, scenario, &original);
-    if (!h->hastily)
+    leave_margin(s, scenario, &original);
+    if (!s->with_short_timeout)
         return;
-    h->hastily = false;
-    if (!shows_once(h, scenario, &h->failure)) {
-        *h = before;
+    s->with_short_timeout = false;
+    if (!shows_once(s, scenario, &s->failure)) {
+        *s = before;
         *scenario = original;
     }
-}
-
-static dc_failure as_race(const dc_failure *failure)
-{
-    dc_failure race = *failure;
-    race.rule = DC_RULE_TOOL_RACE;
-    snprintf(race.message, sizeof race.message, "only with several threads, %.900s",
-             failure->message);
-    return race;
 }
 
 static dc_cause *investigate(dc_campaign *campaign, const dc_failure *failure,
                              const dc_scenario *found_in, uint32_t rounds)
 {
-    hunt h = {campaign, *failure, .hastily = is_stuck(failure)};
+    search s = {campaign, *failure, .with_short_timeout = is_stuck(failure)};
     dc_scenario scenario = *found_in;
-    h.is_race = dc_failure_is_racy(failure) && needs_threads(&h, &scenario, rounds);
-    if (h.is_race && known_race(campaign))
+    s.is_race = dc_defect_may_be_race(&failure->defect) && needs_threads(&s, &scenario, rounds);
+    if (s.is_race && known_race(campaign))
         return known_race(campaign);
-    if (!h.is_race && known_cause(campaign, &h.failure))
-        return known_cause(campaign, &h.failure);
+    if (!s.is_race && known_cause(campaign, &s.failure))
+        return known_cause(campaign, &s.failure);
     if (campaign->shrinks)
-        shrink(&h, &scenario);
-    if (h.is_race)
-        h.failure = as_race(&h.failure);
-    return add_cause(campaign, &h.failure, &scenario);
+        shrink(&s, &scenario);
+    if (s.is_race)
+        s.failure.defect = dc_defect_as_race(s.failure.defect);
+    return add_cause(campaign, &s.failure, &scenario);
 }
 
 static void take_in(dc_campaign *campaign, const dc_failure *failure, const dc_scenario *scenario,
@@ -182,49 +177,50 @@ static void take_in(dc_campaign *campaign, const dc_failure *failure, const dc_s
         cause = scenario ? investigate(campaign, failure, scenario, rounds)
                          : add_cause(campaign, failure, NULL);
         /* What a race has caused once, something else may cause on one thread. */
-        if (cause->failure.rule != DC_RULE_TOOL_RACE &&
+        if (cause->failure.defect.rule != DC_RULE_TOOL_RACE &&
             campaign->known_count < DC_COUNT(campaign->known)) {
-            campaign->known[campaign->known_count].failure = *failure;
+            campaign->known[campaign->known_count].defect = failure->defect;
             campaign->known[campaign->known_count++].cause = cause;
         }
     }
     cause->count++;
-    campaign->checked[cause->failure.rule] = true;
+    campaign->checked[cause->failure.defect.rule] = true;
     campaign->has_hung |= is_stuck(failure);
 }
 
-static void take_in_all(dc_campaign *campaign, const dc_trial_outcome *outcome,
+static void take_in_all(dc_campaign *campaign, const dc_observation *seen,
                         const dc_scenario *scenario)
 {
-    for (dc_rule rule = 0; rule < DC_RULE_COUNT; rule++)
-        campaign->checked[rule] |= outcome->checked[rule];
-    for (size_t i = 0; i < outcome->count; i++)
-        take_in(campaign, &outcome->failures[i], scenario, outcome->rounds);
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
+        campaign->checked[rule] |= seen->outcome.checked[rule];
+    for (size_t i = 0; i < seen->outcome.count; i++)
+        take_in(campaign, &seen->failures[i], scenario, seen->rounds);
 }
 
-void dc_campaign_note(dc_campaign *campaign, const dc_trial_outcome *outcome)
+void dc_campaign_note(dc_campaign *campaign, const dc_observation *seen)
 {
-    take_in_all(campaign, outcome, NULL);
+    take_in_all(campaign, seen, NULL);
 }
 
-/* Whether haste has left something open that patience might settle. */
-static bool needs_patience(dc_campaign *campaign, const dc_scenario *scenario,
-                           const dc_trial_outcome *outcome)
+/* After one hang, scenarios run with the short time-out. Whether this one must run again with the
+ * full one, because it ran out of time or is stuck in a new way. */
+static bool needs_full_timeout(dc_campaign *campaign, const dc_scenario *scenario,
+                               const dc_observation *seen)
 {
-    if (outcome->count == 0 || !is_stuck(&outcome->failures[0]))
-        return outcome->abandoned;
-    return !known_cause(campaign, &outcome->failures[0]) &&
+    if (seen->outcome.count == 0 || !is_stuck(&seen->failures[0]))
+        return seen->outcome.abandoned == DC_ABANDONED_FOR_TIME;
+    return !known_cause(campaign, &seen->failures[0]) &&
            !(dc_program_threads(&scenario->program) > 1 && known_race(campaign));
 }
 
-void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_trial_outcome *out)
+void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_observation *out)
 {
-    judge(campaign, scenario, campaign->has_hung, out);
-    if (campaign->has_hung && needs_patience(campaign, scenario, out))
-        judge(campaign, scenario, false, out);
+    observe(campaign, scenario, campaign->has_hung, out);
+    if (campaign->has_hung && needs_full_timeout(campaign, scenario, out))
+        observe(campaign, scenario, false, out);
     campaign->scenarios++;
-    campaign->supervisor.subject.chains |= out->chains;
+    campaign->supervisor.subject.chains |= out->trial.chains;
     campaign->failed_scenarios +=
-        out->count > 0 && out->failures[0].rule != DC_RULE_TOOL_CHANGES_HOST;
+        out->outcome.count > 0 && out->failures[0].defect.rule != DC_RULE_TOOL_CHANGES_HOST;
     take_in_all(campaign, out, scenario);
 }

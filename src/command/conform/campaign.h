@@ -2,7 +2,7 @@
 #ifndef DC_CAMPAIGN_H
 #define DC_CAMPAIGN_H
 
-#include "src/command/conform/judge.h"
+#include "src/command/conform/observe.h"
 
 #define DC_CAUSES_MAX 40
 
@@ -21,19 +21,19 @@ typedef struct {
     dc_cause causes[DC_CAUSES_MAX];
     size_t cause_count;
     struct {
-        dc_failure failure;
+        dc_defect defect;
         dc_cause *cause;
     } known[4 * DC_CAUSES_MAX];
     size_t known_count;
-    bool checked[DC_RULE_COUNT];
+    bool checked[DC_RULE_LIMIT];
     uint64_t scenarios, failed_scenarios;
     bool has_hung;
 } dc_campaign;
 
 /* Strings in the scenario must outlive the campaign. Does nothing once the campaign is broken. */
-void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_trial_outcome *out);
+void dc_campaign_play(dc_campaign *campaign, const dc_scenario *scenario, dc_observation *out);
 
 /* Takes in failures that need no scenario. */
-void dc_campaign_note(dc_campaign *campaign, const dc_trial_outcome *outcome);
+void dc_campaign_note(dc_campaign *campaign, const dc_observation *seen);
 
 #endif

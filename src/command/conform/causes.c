@@ -5,6 +5,7 @@
 
 #include "src/base/system/path.h"
 #include "src/base/text/escape.h"
+#include "src/base/text/format.h"
 #include "src/command/conform/listing.h"
 #include "src/command/conform/replay.h"
 #include "src/command/conform/reproducer.h"
@@ -50,7 +51,7 @@ static void save_files(const dc_conform_job *job, const dc_subject *subject, con
                        size_t number, json_t *finding)
 {
     char path[PATH_MAX];
-    const char *rule = dc_rules[cause->failure.rule].id;
+    const char *rule = dc_rules[cause->failure.defect.rule].id;
     snprintf(path, sizeof path, "%s/%s-%zu.json", job->out_directory, rule, number);
     json_t *replay = dc_replay_write(&cause->scenario, subject);
     if (dc_json_save(replay, path)) {
@@ -70,26 +71,17 @@ static void save_files(const dc_conform_job *job, const dc_subject *subject, con
     }
 }
 
-static const char *remedy_for(const dc_failure *failure)
-{
-    if (failure->severity == DC_ERROR)
-        return dc_rules[failure->rule].remedy;
-    return failure->rule == DC_RULE_TOOL_EXPORTS
-               ? "Export only the callbacks: use -fvisibility=hidden or a version script."
-               : "Kokkos does not copy --kokkos-tools-libs into the environment. Go on without "
-                 "a child, or say which variable to set.";
-}
-
 void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict)
 {
-    size_t numbers[DC_RULE_COUNT] = {0};
+    size_t numbers[DC_RULE_LIMIT] = {0};
     bool saves = !job->replay_path;
     for (size_t i = 0; i < campaign->cause_count; i++) {
         const dc_cause *cause = &campaign->causes[i];
         const dc_failure *failure = &cause->failure;
-        json_t *finding = dc_verdict_add(verdict, failure->rule, failure->severity, cause->count,
-                                         dc_json_text(failure->message));
-        json_object_set_new(finding, "remedy", json_string(remedy_for(failure)));
+        json_t *finding =
+            dc_verdict_add(verdict, failure->defect.rule, failure->defect.severity, cause->count,
+                           dc_json_text(dc_failure_message(failure).text));
+        json_object_set_new(finding, "remedy", json_string(dc_failure_remedy(failure)));
         if (failure->evidence[0])
             dc_finding_explain(finding, dc_json_text(failure->evidence));
         if (!cause->has_scenario)
@@ -99,30 +91,33 @@ void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc
         json_decref(lines);
         json_object_set_new(finding, "calls",
                             json_integer((json_int_t)cause->scenario.program.count));
-        if (saves && !verdict->leniency.allowed[failure->rule] &&
+        if (saves && !verdict->leniency.allowed[failure->defect.rule] &&
             (saves = make_directories(job->out_directory)))
-            save_files(job, &campaign->supervisor.subject, cause, ++numbers[failure->rule],
+            save_files(job, &campaign->supervisor.subject, cause, ++numbers[failure->defect.rule],
                        finding);
     }
 }
 
-static const char *reason_for(const dc_campaign *campaign, dc_rule rule)
+void dc_causes_report_unchecked(const dc_conform_job *job, const dc_campaign *campaign, bool starts,
+                                const char *refusal, dc_verdict *verdict)
 {
-    if (rule == DC_RULE_TOOL_MISDECODES)
-        return "The tool prints no device for a kernel, or the release states none.";
-    if (rule == DC_RULE_TOOL_BAD_OUTPUT)
-        return "The tool writes no .json or .jsonl file in its working directory.";
-    if (rule >= DC_RULE_CHAIN_DROPS_EVENT && !campaign->supervisor.subject.chains)
-        return "The tool does not load the next one in the list.";
-    if (rule == DC_RULE_CHAIN_UNPAIRED)
-        return "The tool passes no kernel on to the next one.";
-    return "The tool fails or is too slow in the scenarios for this.";
-}
-
-void dc_causes_report_unchecked(const dc_campaign *campaign, const char *reason,
-                                dc_verdict *verdict)
-{
-    for (dc_rule rule = DC_FIRST_TOOL_RULE; rule < DC_RULE_COUNT; rule++)
-        if (!campaign->checked[rule])
-            dc_verdict_unchecked(verdict, rule, reason ? reason : reason_for(campaign, rule));
+    char no_start[512] = "The tool does not get through start-up.";
+    if (refusal[0])
+        DC_APPEND_TO(no_start, " It says: \"%s\".", dc_shown(refusal).text);
+    DC_APPEND_TO(no_start, " If it needs variables or arguments, give them with --env and --args.");
+    const char *const reasons[] = {
+        [DC_UNTRIED_NO_START] = no_start,
+        [DC_UNTRIED_NOT_IN_REPLAY] = "The replay file does not reach these.",
+        [DC_UNTRIED_NO_DEVICE_PRINTED] =
+            "The tool prints no device for a kernel, or the release states none.",
+        [DC_UNTRIED_NO_JSON] = "The tool writes no .json or .jsonl file in its working directory.",
+        [DC_UNTRIED_NO_CHAIN] = "The tool does not load the next one in the list.",
+        [DC_UNTRIED_NO_KERNEL_PASSED] = "The tool passes no kernel on to the next one.",
+        [DC_UNTRIED_FAILS] = "The tool fails or is too slow in the scenarios for this."};
+    bool chains = campaign->supervisor.subject.chains;
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
+        if (dc_rules[rule].group == DC_GROUP_TOOL && !campaign->checked[rule])
+            dc_verdict_unchecked(
+                verdict, rule,
+                reasons[dc_outcome_why_unchecked(rule, starts, job->replay_path, chains)]);
 }

@@ -8,8 +8,8 @@
 /* A file that cannot be written is reported, and its finding stands without it. */
 void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict);
 
-/* With a NULL `reason`, each rule gets its own. */
-void dc_causes_report_unchecked(const dc_campaign *campaign, const char *reason,
-                                dc_verdict *verdict);
+/* `refusal` is what a tool printed last that would not start; it may be empty. */
+void dc_causes_report_unchecked(const dc_conform_job *job, const dc_campaign *campaign, bool starts,
+                                const char *refusal, dc_verdict *verdict);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "src/base/text/terminal.h"
 #include "src/command/conform/embedded.h"
-#include "src/command/conform/player.h"
+#include "src/command/conform/recorder.h"
 
 /* For a begin that the tool makes up or has held back; the tool may end that whenever it likes. */
 #define UNWATCHED_ID 0xFEEDFACEFEEDFACEu
@@ -15,14 +15,19 @@
 
 static struct {
     const dc_scenario *scenario;
-    dc_trace *trace;
+    dc_notes *notes;
     void (*fence)(uint32_t devid);
     _Atomic uint64_t ids;
 } child;
 
 static void tally(dc_callback callback)
 {
-    dc_player_lane()->forwarded[callback]++;
+    dc_recorder_thread()->forwarded[callback]++;
+}
+
+static bool has(dc_callback callback)
+{
+    return !(child.scenario->child_lacks & DC_ONLY(callback));
 }
 
 static void begin(dc_call call, uint64_t *id)
@@ -30,35 +35,20 @@ static void begin(dc_call call, uint64_t *id)
     tally(dc_begin_of(call));
     if (child.scenario->child_fences && child.fence && call != DC_CALL_FENCE)
         child.fence(0);
-    dc_pair *pair = dc_player_pair();
-    if (!pair || pair->ending || pair->call != call || pair->child_began) {
-        *id = UNWATCHED_ID;
-        return;
-    }
     uint32_t style = child.scenario->child_ids;
     *id = style == DC_IDS_ALL_ZERO ? 0 : child.ids++ + (style == DC_IDS_WIDE ? FIRST_WIDE_ID : 0);
-    pair->child_id = *id;
-    pair->child_began = true;
-    pair->child_awaits_end = !(child.scenario->child_lacks & DC_ONLY(dc_end_of(call)));
+    if (!dc_pair_child_begins(dc_recorder_pair(), call, *id, has(dc_end_of(call))))
+        *id = UNWATCHED_ID;
 }
 
 static void end(dc_call call, uint64_t id)
 {
     tally(dc_end_of(call));
-    dc_pair *pair = dc_player_pair();
     if (id == UNWATCHED_ID)
         return;
-    if (!pair || !pair->ending || !pair->child_began) {
-        /* Kokkos itself gives an end to a tool that lacks the begin. */
-        if (!(child.scenario->child_lacks & DC_ONLY(dc_begin_of(call))))
-            dc_player_note_pairing(DC_END_WITHOUT_BEGIN, call);
-        return;
-    }
-    if (pair->call != call)
-        dc_player_note_pairing(DC_END_OF_OTHER_KIND, pair->call);
-    else if (pair->child_id != id)
-        dc_player_note_pairing(DC_END_WITH_OTHER_ID, call);
-    pair->child_began = pair->child_awaits_end = false;
+    dc_pair *pair = dc_recorder_pair();
+    dc_pair_fault fault = dc_pair_child_ends(pair, call, id, has(dc_begin_of(call)));
+    dc_recorder_note_pair(fault, fault == DC_PAIR_END_OF_OTHER_KIND ? pair->call : call);
 }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -97,31 +87,31 @@ static void *look_up(dc_callback callback)
     static void *const counters[DC_CALLBACK_COUNT] = {DC_CALLBACKS(ADDRESS)};
 #define BOTH(name)                                                                                 \
     [DC_ON_begin_##name] = (void *)begin_##name, [DC_ON_end_##name] = (void *)end_##name
-    static void *const judges[DC_CALLBACK_COUNT] = {
+    static void *const watchers[DC_CALLBACK_COUNT] = {
         BOTH(parallel_for), BOTH(parallel_reduce), BOTH(parallel_scan),
         BOTH(fence), [DC_ON_provide_tool_programming_interface] = (void *)take_interface};
-    child.trace->chains = true;
-    if (child.scenario->child_lacks & DC_ONLY(callback))
+    child.notes->chains = true;
+    if (!has(callback))
         return NULL;
-    return judges[callback] ? judges[callback] : counters[callback];
+    return watchers[callback] ? watchers[callback] : counters[callback];
 }
 
-const char *dc_child_open(const dc_scenario *scenario, dc_trace *trace)
+const char *dc_child_open(const dc_scenario *scenario, dc_notes *notes)
 {
     static char path[32];
     child.scenario = scenario;
-    child.trace = trace;
+    child.notes = notes;
     /* In memory, because a scratch directory may be mounted noexec. */
     int file = memfd_create("devcheck-child", MFD_CLOEXEC);
     if (file < 0 || !dc_write_all(file, (const char *)dc_child_library, dc_child_library_size)) {
-        snprintf(trace->trouble, sizeof trace->trouble, "memfd_create: %s", strerror(errno));
+        snprintf(notes->trouble, sizeof notes->trouble, "memfd_create: %s", strerror(errno));
         return NULL;
     }
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void *(**hook)(dc_callback) = library ? dlsym(library, "dc_child_look_up") : NULL;
     if (!hook) {
-        snprintf(trace->trouble, sizeof trace->trouble, "%s", dlerror());
+        snprintf(notes->trouble, sizeof notes->trouble, "%s", dlerror());
         return NULL;
     }
     *hook = look_up;

@@ -2,9 +2,9 @@
 #ifndef DC_CHILD_H
 #define DC_CHILD_H
 
-#include "src/command/conform/trace.h"
+#include "src/command/conform/notes.h"
 
-/* Returns the path under which a tool can open it, or NULL with the reason in trace->trouble. */
-const char *dc_child_open(const dc_scenario *scenario, dc_trace *trace);
+/* Returns the path under which a tool can open it, or NULL with the reason in notes->trouble. */
+const char *dc_child_open(const dc_scenario *scenario, dc_notes *notes);
 
 #endif

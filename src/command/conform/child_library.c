@@ -1,6 +1,6 @@
 /* The library that stands behind a chaining tool. It has no callbacks of its own: each look-up is
  * put to the harness, which so learns that the tool chains, and can leave a callback out. */
-#include "src/command/conform/scenario.h"
+#include "src/conform/player/player.h"
 
 void *(*dc_child_look_up)(dc_callback callback);
 

@@ -10,8 +10,8 @@
 #include "src/base/system/path.h"
 #include "src/base/text/escape.h"
 #include "src/command/conform/causes.h"
+#include "src/command/conform/clock.h"
 #include "src/command/conform/exports.h"
-#include "src/command/conform/host.h"
 #include "src/command/conform/plan.h"
 #include "src/command/conform/replay.h"
 #include "src/conform/cases/drive.h"
@@ -32,7 +32,8 @@ typedef struct {
     json_t *strings; /* owns the paths and settings that are made here */
     json_t *abandoned;
     const char *trial_settings[TRIAL_NAMES * DC_COUNT(trial_values)];
-    const char *why_unchecked; /* of all rules, where one reason holds */
+    bool starts;                /* the tool got through start-up in the first scenario */
+    char refusal[DC_QUOTE_MAX]; /* its last line of output, if it then refused to */
 } session;
 
 static const char *keep(session *s, const char *first, const char *second, const char *third)
@@ -99,20 +100,25 @@ static size_t list_trial_settings(session *s)
 }
 
 static void play_and_see(session *s, const char *topic, const dc_scenario *scenario,
-                         dc_trial_outcome *outcome)
+                         dc_observation *seen)
 {
+    static const char *const limits[] = {[DC_ABANDONED_FOR_TIME] = "time",
+                                         [DC_ABANDONED_FOR_MEMORY] = "memory",
+                                         [DC_ABANDONED_FOR_OUTPUT] = "output",
+                                         [DC_ABANDONED_AT_START] = "start-up"};
     dc_progress("scenario %" PRIu64 ", %s; %zu found", s->campaign.scenarios + 1, topic,
                 s->campaign.cause_count);
-    dc_campaign_play(&s->campaign, scenario, outcome);
-    if (outcome->abandoned)
+    dc_campaign_play(&s->campaign, scenario, seen);
+    const char *limit = seen->was_not_played ? "permissions" : limits[seen->outcome.abandoned];
+    if (limit)
         json_array_append_new(s->abandoned,
-                              json_pack("{s:s, s:s}", "topic", topic, "limit", outcome->abandoned));
+                              json_pack("{s:s, s:s}", "topic", topic, "limit", limit));
 }
 
 static void play(const char *topic, const dc_scenario *scenario, void *context)
 {
-    dc_trial_outcome outcome;
-    play_and_see(context, topic, scenario, &outcome);
+    dc_observation seen;
+    play_and_see(context, topic, scenario, &seen);
 }
 
 static void play_drawn(session *s, const dc_plan *plan)
@@ -120,10 +126,10 @@ static void play_drawn(session *s, const dc_plan *plan)
     dc_case *c = dc_case_new();
     if (!c)
         abort();
-    double deadline = dc_seconds(CLOCK_MONOTONIC) + s->job->seconds;
+    double deadline = dc_clock_seconds(CLOCK_MONOTONIC) + s->job->seconds;
     uint64_t most_failed = s->campaign.failed_scenarios + DRAWN_FAILURES;
     for (uint64_t i = 0; !s->campaign.broken; i++) {
-        if (s->job->seconds ? dc_seconds(CLOCK_MONOTONIC) > deadline
+        if (s->job->seconds ? dc_clock_seconds(CLOCK_MONOTONIC) > deadline
                             : i == DRAWN_SCENARIOS || s->campaign.failed_scenarios == most_failed)
             break;
         dc_scenario scenario;
@@ -134,24 +140,31 @@ static void play_drawn(session *s, const dc_plan *plan)
     dc_case_free(c);
 }
 
-static bool exports_something(const session *s, const dc_trial_outcome *exports)
+static bool exports_something(const session *s, const dc_observation *exports)
 {
-    if (exports->exports)
-        return true;
+    for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++)
+        if (exports->trial.callbacks[callback].exported)
+            return true;
+    bool knows_why = exports->outcome.count > 0;
     dc_say("'%s' exports no Kokkos callback%s%s", dc_shown(s->job->tool).text,
-           exports->count ? ": " : ", such as kokkosp_init_library",
-           exports->count ? dc_shown(exports->failures[0].message).text : "");
+           knows_why ? ": " : ", such as kokkosp_init_library",
+           knows_why ? dc_shown(dc_failure_message(&exports->failures[0]).text).text : "");
     return false;
 }
 
 /* Plays the first scenario, which also shows whether the file is a tool at all. */
-static bool play_first(session *s, const dc_scenario *scenario, dc_trial_outcome *outcome)
+static bool play_first(session *s, const dc_scenario *scenario)
 {
-    play_and_see(s, s->job->replay_path ? "replay" : "start-up", scenario, outcome);
-    if (s->campaign.broken || outcome->phase == DC_LOADING)
+    dc_observation seen, exports;
+    play_and_see(s, s->job->replay_path ? "replay" : "start-up", scenario, &seen);
+    /* A replay file may be about the start-up itself. */
+    s->starts = s->job->replay_path ? seen.outcome.abandoned != DC_ABANDONED_AT_START
+                                    : seen.trial.phase > DC_STARTING;
+    if (seen.outcome.abandoned == DC_ABANDONED_AT_START)
+        memcpy(s->refusal, seen.last_line, sizeof s->refusal);
+    if (s->campaign.broken || seen.trial.phase == DC_LOADING)
         return !s->campaign.broken;
-    dc_trial_outcome exports = {.exports = outcome->exports, .chains = outcome->chains};
-    dc_judge_exports(&s->library, &exports);
+    dc_exports_observe(&s->library, &seen.trial, &exports);
     if (!s->job->replay_path)
         dc_campaign_note(&s->campaign, &exports);
     return exports_something(s, &exports);
@@ -160,19 +173,15 @@ static bool play_first(session *s, const dc_scenario *scenario, dc_trial_outcome
 static bool play_all(session *s)
 {
     dc_scenario empty;
-    dc_trial_outcome outcome;
     dc_plan_empty(s->job->release, &empty);
     s->campaign.shrinks = true;
-    if (!play_first(s, &empty, &outcome))
+    if (!play_first(s, &empty))
         return false;
-    if (outcome.phase <= DC_STARTING) {
-        s->why_unchecked = "The tool does not get through start-up. If it needs variables or "
-                           "arguments, give them with --env and --args.";
+    if (!s->starts)
         return true;
-    }
     dc_plan plan = {s->job->release,
                     s->job->older_releases_too,
-                    outcome.chains,
+                    s->campaign.supervisor.subject.chains,
                     s->trial_settings,
                     list_trial_settings(s),
                     play,
@@ -185,9 +194,7 @@ static bool play_all(session *s)
 static bool play_replay(session *s)
 {
     const dc_scenario *scenario = &s->replay.scenario;
-    dc_trial_outcome outcome;
-    s->why_unchecked = "The replay file does not reach these.";
-    if (!play_first(s, scenario, &outcome))
+    if (!play_first(s, scenario))
         return false;
     for (int i = 1; scenario->order == DC_TOGETHER && i < REPLAYS_OF_A_RACE; i++)
         if (s->campaign.failed_scenarios == 0)
@@ -229,7 +236,7 @@ static dc_exit run(session *s, dc_verdict *verdict)
 {
     const dc_conform_job *job = s->job;
     dc_supervisor *supervisor = &s->campaign.supervisor;
-    supervisor->patience = job->patience;
+    supervisor->timeout = job->timeout;
     if (!locate_tool(s) || (job->replay_path && !read_replay(s, job->replay_path)) ||
         !add_settings(s, &job->subject) || !dc_supervisor_open(supervisor))
         return DC_EXIT_USAGE;
@@ -247,9 +254,9 @@ static dc_exit run(session *s, dc_verdict *verdict)
                   "kokkos", dc_release_spell(release.version).text, "seed", (json_int_t)job->seed,
                   "abandoned", s->abandoned));
     dc_causes_report(job, &s->campaign, verdict);
-    dc_causes_report_unchecked(&s->campaign, s->why_unchecked, verdict);
+    dc_causes_report_unchecked(job, &s->campaign, s->starts, s->refusal, verdict);
     dc_verdict_checks_only(verdict, 1u << DC_GROUP_TOOL, 0);
-    bool saw_enough = job->replay_path ? json_array_size(s->abandoned) == 0 : !s->why_unchecked;
+    bool saw_enough = job->replay_path ? json_array_size(s->abandoned) == 0 : s->starts;
     return dc_verdict_conclude(verdict, saw_enough);
 }
 

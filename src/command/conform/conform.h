@@ -12,7 +12,7 @@ typedef struct {
     bool older_releases_too;
     uint64_t seed;
     uint32_t seconds;        /* for drawn scenarios; 0 for a fixed number of them */
-    uint32_t patience;       /* seconds that one callback may take */
+    uint32_t timeout;        /* seconds that one callback may take */
     const char *replay_path; /* play only this file; or NULL */
     const char *out_directory;
 } dc_conform_job;

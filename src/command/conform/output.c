@@ -101,8 +101,9 @@ dc_json_survey dc_output_check_json(const char *directory)
 static void add_mention(dc_mentions *mentions, dc_mention mention)
 {
     for (dc_mention *known = mentions->of; known < mentions->of + mentions->count; known++) {
-        if (known->number == mention.number && known->called_id == mention.called_id) {
-            known->count++;
+        if (known->seen.number == mention.seen.number &&
+            known->seen.called_id == mention.seen.called_id) {
+            known->seen.count++;
             return;
         }
     }
@@ -117,13 +118,13 @@ static void find_devices_in_line(const char *line, dc_mentions *mentions)
         bool starts_word = at == line || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
         at += strlen("device");
         const char *after = at + (*at && strchr(" _-", *at));
-        dc_mention mention = {.called_id = !strncasecmp(after, "id", 2), .count = 1};
-        const char *number = mention.called_id ? after + 2 : at;
+        dc_mention mention = {.seen = {.called_id = !strncasecmp(after, "id", 2), .count = 1}};
+        const char *number = mention.seen.called_id ? after + 2 : at;
         number += strspn(number, " \t\"':=#");
         if (!starts_word || !isdigit((unsigned char)*number))
             continue;
         char *end;
-        mention.number = strtoull(number, &end, strncasecmp(number, "0x", 2) ? 10 : 16);
+        mention.seen.number = strtoull(number, &end, strncasecmp(number, "0x", 2) ? 10 : 16);
         if (isalpha((unsigned char)*end) || (*end == '.' && isdigit((unsigned char)end[1])))
             continue; /* a time or a size */
         const char *from = at - line > DC_QUOTE_MAX / 2 ? at - DC_QUOTE_MAX / 2 : line;

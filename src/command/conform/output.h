@@ -1,10 +1,8 @@
 /* Reads what a tool printed and wrote in its scratch directory. For one thread. */
-#ifndef DC_OUTPUT_H
-#define DC_OUTPUT_H
+#ifndef DC_CONFORM_OUTPUT_H
+#define DC_CONFORM_OUTPUT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "ref/tool/trial.h"
 
 #define DC_QUOTE_MAX 160
 
@@ -21,14 +19,12 @@ typedef struct {
 dc_json_survey dc_output_check_json(const char *directory);
 
 typedef struct {
-    uint64_t number;
-    bool called_id; /* "device id", which Kokkos itself calls the whole word */
-    size_t count;
+    dc_trial_mention seen;
     char line[DC_QUOTE_MAX];
 } dc_mention;
 
 typedef struct {
-    dc_mention of[32];
+    dc_mention of[DC_TRIAL_MENTIONS];
     size_t count;
 } dc_mentions;
 

@@ -107,7 +107,7 @@ static void each_callback(draft *d)
 
 static void set_ups(draft *d)
 {
-    bool has_flags = d->plan->release.version >= DC_VERSION(3, 4, 0);
+    bool has_flags = dc_release_has(d->plan->release, DC_TRAIT_TOOL_FLAGS);
     uint32_t last = has_flags ? DC_LISTED_BY_FLAG : DC_LISTED_ALONE;
     for (uint32_t listing = DC_LISTED_ALONE; listing <= last; listing++) {
         start(d);
@@ -115,6 +115,11 @@ static void set_ups(draft *d)
         d->scenario.listing = listing;
         play(d, "set-up");
     }
+    start(d);
+    add_kernels(d);
+    add_all_but_kernels(d);
+    d->scenario.unwritable_directory = true;
+    play(d, "set-up");
     if (has_flags) {
         dc_plan_empty(d->plan->release, &d->scenario);
         d->scenario.asks_for_help = true;
@@ -290,25 +295,36 @@ static void chaining(draft *d)
     play(d, "a child that fences");
 }
 
+static void play_long(draft *d, uint32_t rounds)
+{
+    d->scenario.watch = DC_WATCH_MEMORY;
+    d->scenario.repeats = rounds - 1;
+    if (d->scenario.program.count > 0)
+        play(d, "long runs");
+}
+
+/* Each kind of event has a run of its own, so that a tool which is slow at one, and so has that run
+ * cut short, is still measured at the others. */
 static void long_runs(draft *d)
 {
     start(d);
     add_kernels(d);
-    d->scenario.watch = DC_WATCH_MEMORY;
-    d->scenario.repeats = (1 << 16) - 1;
-    play(d, "long runs");
+    play_long(d, 1 << 16);
     for (dc_call call = 0; call < DC_CALL_COUNT; call++)
         d->scenario.child_lacks |= DC_ONLY(dc_end_of(call));
     if (d->plan->chains)
-        play(d, "long runs");
+        play_long(d, 1 << 16);
 
     start(d);
     add_call(d, DC_CALL_FENCE, DC_KIND_INSTANCE_FENCE);
-    add(d, DC_STEP_PUSH_REGION);
-    add(d, DC_STEP_BEGIN_COPY);
-    d->scenario.watch = DC_WATCH_MEMORY;
-    d->scenario.repeats = (1 << 14) - 1;
-    play(d, "long runs");
+    add_call(d, DC_CALL_FENCE, DC_KIND_GLOBAL_FENCE);
+    play_long(d, 1 << 14);
+    for (dc_step_kind kind = DC_STEP_PUSH_REGION; kind < DC_STEP_KINDS; kind++) {
+        start(d);
+        if (!dc_step_closes(kind))
+            add(d, kind);
+        play_long(d, 1 << 14);
+    }
 }
 
 static void races(draft *d)

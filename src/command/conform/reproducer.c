@@ -1,18 +1,13 @@
-/* Fills in reproducer.c.in. There, `//= PART` stands for text made here, and the lines between
- * `//? FEATURE` and `//?` are kept only if the scenario needs that feature. */
+/* A reproducer is the scenario's list of calls, followed by the sources that the harness itself
+ * plays it with. So the two cannot differ in what a tool is given. */
 #include "src/command/conform/reproducer.h"
 
 #include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
 
 #include "src/command/conform/embedded.h"
 #include "src/command/conform/listing.h"
-
-typedef struct {
-    FILE *file;
-    const dc_subject *subject;
-    const dc_scenario *scenario;
-    const dc_failure *failure;
-} writer;
 
 /* Octal escapes have a fixed length, and an escaped ? starts no trigraph. */
 static void print_literal(FILE *file, const char *text)
@@ -42,217 +37,179 @@ static void print_comment_line(FILE *file, const char *text)
     fputc('\n', file);
 }
 
-static void print_summary(const writer *w)
+static void print_summary(FILE *file, const dc_scenario *scenario, const dc_failure *failure,
+                          bool has_child)
 {
-    fprintf(w->file, "/* Found by devcheck conform, rule %s:\n", dc_rules[w->failure->rule].id);
-    print_comment_line(w->file, w->failure->message);
-    if (w->failure->evidence[0])
-        print_comment_line(w->file, w->failure->evidence);
-    fputs(" *\n", w->file);
+    fprintf(file, "/* Found by devcheck conform, rule %s:\n", dc_rules[failure->defect.rule].id);
+    print_comment_line(file, dc_failure_message(failure).text);
+    if (failure->evidence[0])
+        print_comment_line(file, failure->evidence);
+    fputs(" *\n", file);
     size_t i;
-    json_t *lines = dc_scenario_lines(w->scenario), *line;
+    json_t *lines = dc_scenario_lines(scenario), *line;
     json_array_foreach (lines, i, line)
-        print_comment_line(w->file, json_string_value(line));
+        print_comment_line(file, json_string_value(line));
     json_decref(lines);
+    fputs(
+        " *\n * This program makes those calls as Kokkos would; they are the list calls[] below.\n"
+        " * Saved as repro.c:\n"
+        " *     cc -g -pthread repro.c -o repro -ldl -lrt\n",
+        file);
+    if (has_child)
+        fputs(
+            " *     cc -shared -fPIC -DCHILD repro.c -o child.so    (the next tool; it prints what "
+            "it gets)\n",
+            file);
+    fputs(" *     ./repro /path/to/tool.so\n */\n#define _GNU_SOURCE\n#include <stdio.h>\n", file);
 }
 
-static void print_numbers(const writer *w)
+/* The files that it includes from this project have been printed before it. */
+static void print_source(FILE *file, const unsigned char *source)
 {
-    const dc_program *program = &w->scenario->program;
-    uint32_t version = program->release.version;
-    fprintf(w->file, "#define VERSION %u\n#define VERSION_TEXT \"%u.%u.%u\"\n", version,
-            version / 10000, version / 100 % 100, version % 100);
-    fprintf(w->file, "#define INTERFACE %u\n#define BACKEND \"%s\"\n#define GLOBAL_FENCES",
-            program->release.series->interface_version,
-            dc_devid_type_name(program->default_instance.type));
-    for (size_t i = 0; i < program->backend_count; i++)
-        fprintf(w->file, " 0x%08x,",
-                dc_program_word(program, DC_KIND_GLOBAL_FENCE,
-                                (dc_devid){.type = program->backends[i]}));
-    fprintf(w->file, "\n#define THREADS %u\n#define CALLS %zu\n#define ROUNDS %u\n",
-            dc_program_threads(program), program->count, w->scenario->repeats + 1);
-    fprintf(w->file, "#define DEPTH %u\n#define LABEL_LENGTH %u\n#define LABEL_NUMBERS %u\n",
-            w->scenario->depth, w->scenario->label_length,
-            w->scenario->numbered_labels ? DC_LABEL_NUMBERS : 0);
-    fputs("#define ARGUMENTS ", w->file);
-    print_literal(w->file, w->subject->arguments ? w->subject->arguments : "");
-    fputc('\n', w->file);
+    static const char local_include[] = "#include \"";
+    fputc('\n', file);
+    for (const char *line = (const char *)source; *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        if (strncmp(line, local_include, strlen(local_include)))
+            fwrite(line, 1, length, file);
+        line += length;
+    }
 }
 
-static void print_setting(FILE *file, const char *setting)
-{
-    fputs("    putenv(strdup(", file);
-    print_literal(file, setting);
-    fputs("));\n", file);
-}
-
-static void print_settings(const writer *w)
-{
-    for (size_t i = 0; i < w->subject->setting_count; i++)
-        print_setting(w->file, w->subject->settings[i]);
-    if (w->scenario->trial_setting)
-        print_setting(w->file, w->scenario->trial_setting);
-}
-
-static void print_child(const writer *w)
+static void print_child(FILE *file, const dc_scenario *scenario)
 {
     static const char *const ids[] = {[DC_IDS_WIDE] = "0xC41D000100000000u + ids++",
                                       [DC_IDS_FROM_ZERO] = "ids++",
                                       [DC_IDS_ALL_ZERO] = "ids"};
 #define PARAMETERS(name, parameters, arguments) #parameters,
     static const char *const parameters[] = {DC_CALLBACKS(PARAMETERS)};
+    fputs("static _Atomic uint64_t ids;\n"
+          "static void (*fence)(uint32_t);\n"
+          "static inline void say(const char *call, uint64_t id)\n"
+          "{\n"
+          "    printf(\"child: %s, id %#llx\\n\", call, (unsigned long long)id);\n"
+          "}\n",
+          file);
     for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++) {
-        if (w->scenario->child_lacks & DC_ONLY(callback))
+        if (scenario->child_lacks & DC_ONLY(callback))
             continue;
         const char *name = dc_callback_names[callback];
-        fprintf(w->file, "void kokkosp_%s%s { ", name, parameters[callback]);
+        fprintf(file, "void kokkosp_%s%s { ", name, parameters[callback]);
         if (callback == DC_ON_provide_tool_programming_interface)
-            fputs("fence = interface.fence; ", w->file);
+            fputs("fence = interface.fence; ", file);
         if (callback < dc_begin_of(0) || callback > dc_end_of(DC_CALL_FENCE))
-            fprintf(w->file, "puts(\"child: %s\"); }\n", name);
+            fprintf(file, "puts(\"child: %s\"); }\n", name);
         else if (strncmp(name, "begin", 5))
-            fprintf(w->file, "say(\"%s\", id); }\n", name);
+            fprintf(file, "say(\"%s\", id); }\n", name);
         else
-            fprintf(w->file, "%ssay(\"%s\", *id = %s); }\n",
-                    w->scenario->child_fences && callback != DC_ON_begin_fence
+            fprintf(file, "%ssay(\"%s\", *id = %s); }\n",
+                    scenario->child_fences && callback != DC_ON_begin_fence
                         ? "if (fence) fence(0); "
                         : "",
-                    name, ids[w->scenario->child_ids]);
+                    name, ids[scenario->child_ids]);
     }
 }
 
-static bool varies_labels(const dc_scenario *scenario)
+static void print_text_field(FILE *file, const char *name, const char *text)
 {
-    return scenario->label_length || scenario->numbered_labels;
+    if (!text)
+        return;
+    fprintf(file, ", .%s = ", name);
+    print_literal(file, text);
 }
 
-/* In a pattern, @ and a letter stand for a part of the step. */
-static const char *pattern_of(const dc_step *step)
+static void print_call(FILE *file, const dc_tool_call *call)
 {
-    static const char *const patterns[DC_STEP_KINDS] = {
-        [DC_STEP_BEGIN] = "BEGIN(@c, @l, @w, &id[@n])",
-        [DC_STEP_END] = "FENCED(@c, id[@n])",
-        [DC_STEP_PUSH_REGION] = "FENCED(@c, @l)",
-        [DC_STEP_POP_REGION] = "FENCED(@c, )",
-        [DC_STEP_BEGIN_COPY] =
-            "CALL(@c, @s, @l, data[@n], (dc_space){\"Host\"}, \"source\", data[0], @b)",
-        [DC_STEP_END_COPY] = "CALL(@c, )",
-        [DC_STEP_ALLOCATE] = "CALL(@c, @s, @l, data[@n], @b)",
-        [DC_STEP_DEALLOCATE] = "CALL(@c, @s, @l, data[@n], @b)",
-        [DC_STEP_START_SECTION] =
-            "CALL(create_profile_section, @l, &section[@n]), CALL(@c, section[@n])",
-        [DC_STEP_STOP_SECTION] =
-            "CALL(@c, section[@n]), CALL(destroy_profile_section, section[@n])",
-        [DC_STEP_MARK] = "CALL(@c, @l)",
-        [DC_STEP_SYNC_VIEW] = "CALL(@c, @l, data[@n], true)",
-        [DC_STEP_MODIFY_VIEW] = "CALL(@c, @l, data[@n], false)",
-        [DC_STEP_METADATA] = "CALL(@c, @l, @l)",
-        [DC_STEP_TUNE] = "tune(@l)"};
-    if (step->kind <= DC_STEP_END && step->call == DC_CALL_FENCE)
-        return step->kind == DC_STEP_BEGIN ? "id[@n] = 0, CALL(@c, @l, @w, &id[@n])"
-                                           : "CALL(@c, id[@n])";
-    return patterns[step->kind];
+    static const char *const parts[DC_PARTS] = {"REQUIRED_FENCE", "TOOL_FENCE", "START", "ENTER",
+                                                "ROUND",          "LEAVE",      "END"};
+    fprintf(file, "    {DC_PART_%s, DC_ON_%s", parts[call->part],
+            dc_callback_names[call->callback]);
+    print_text_field(file, "label", call->label);
+    print_text_field(file, "text", call->text);
+    bool is_devid = call->label && !call->text;
+    if (call->number)
+        fprintf(file, is_devid ? ", .number = 0x%08" PRIx64 : ", .number = %" PRIu64, call->number);
+    if (call->slot)
+        fprintf(file, ", .slot = %u", call->slot);
+    if (call->thread)
+        fprintf(file, ", .thread = %u", call->thread);
+    fprintf(file, "%s%s},\n", call->fenced ? ", .fenced = true" : "",
+            call->once ? ", .once = true" : "");
 }
 
-static void print_part_of_step(const writer *w, size_t index, char letter)
+static void print_calls(FILE *file, const dc_call_list *list)
 {
-    const dc_step *step = &w->scenario->program.steps[index];
-    if (letter == 'c') {
-        fputs(dc_callback_names[dc_step_callback(step)], w->file);
-    } else if (letter == 'l') {
-        fputs(varies_labels(w->scenario) ? "label(" : "", w->file);
-        print_literal(w->file, step->label);
-        fputs(varies_labels(w->scenario) ? ", round)" : "", w->file);
-    } else if (letter == 'n') {
-        fprintf(w->file, "%zu", 1 + (dc_step_closes(step->kind) ? step->opener : index));
-    } else if (letter == 's') {
-        fprintf(w->file, "(dc_space){\"%s\"}", step->space);
-    } else {
-        fprintf(w->file, letter == 'w' ? "0x%08x" : "%u",
-                letter == 'w' ? step->devid : step->bytes);
+    fputs("\nstatic const dc_tool_call calls[] = {\n", file);
+    for (size_t i = 0; i < list->count; i++)
+        print_call(file, &list->calls[i]);
+    fprintf(file,
+            "};\nstatic const dc_call_list list = {calls, sizeof calls / sizeof *calls, "
+            ".label_length = %u,\n    .label_numbers = %u, .labels_are_kept = %d};\n",
+            list->label_length, list->label_numbers, list->labels_are_kept);
+}
+
+static void print_settings(FILE *file, const dc_subject *subject, const dc_scenario *scenario)
+{
+    fputs("static const char *const settings[] = {", file);
+    for (size_t i = 0; i <= subject->setting_count; i++) {
+        const char *setting =
+            i < subject->setting_count ? subject->settings[i] : scenario->trial_setting;
+        if (!setting)
+            continue;
+        print_literal(file, setting);
+        fputs(", ", file);
     }
+    fprintf(file, "NULL};\nstatic const char list_variable[] = \"%s\";\n",
+            scenario->listing == DC_LISTED_BY_FLAG
+                ? ""
+                : dc_expand_list_variable(scenario->program.release));
 }
 
-static void print_calls(const writer *w)
+static void print_numbers(FILE *file, const dc_scenario *scenario, const dc_defect *defect,
+                          bool has_child)
 {
-    const dc_program *program = &w->scenario->program;
-    for (size_t i = 0; i < program->count; i++) {
-        fputs("    ", w->file);
-        if (dc_program_threads(program) > 1)
-            fprintf(w->file, "ON_THREAD(%u, %zu) ", program->steps[i].thread, i);
-        for (const char *c = pattern_of(&program->steps[i]); *c; c++)
-            if (*c == '@')
-                print_part_of_step(w, i, *++c);
-            else
-                fputc(*c, w->file);
-        fputs(";\n", w->file);
-    }
-}
-
-static bool needs(const writer *w, const char *feature)
-{
-    const dc_scenario *s = w->scenario;
-    bool threads = dc_program_threads(&s->program) > 1;
     const struct {
         const char *name;
-        bool needed;
-    } features[] = {
-        {"child", s->listing == DC_LISTED_WITH_CHILD && w->subject->chains},
-        {"alone", s->listing == DC_LISTED_ALONE ||
-                      (s->listing == DC_LISTED_WITH_CHILD && !w->subject->chains)},
-        {"threads", threads},
-        {"turns", threads && s->order != DC_TOGETHER},
-        {"together", threads && s->order == DC_TOGETHER},
-        {"ids", !strcmp(w->failure->cause, "ids")},
-        {"labels", varies_labels(s)},
-        {"tuning", dc_scenario_has(s, DC_STEP_TUNE)},
-        {"help", s->asks_for_help},
-        {"push", s->depth > 0},
-        {"pop", s->depth > 0 && !s->regions_left_open},
-        {"hang", w->failure->rule == DC_RULE_TOOL_HANG || w->failure->rule == DC_RULE_TOOL_RACE},
-        {"leak", w->failure->rule == DC_RULE_TOOL_LEAK},
-        {"host", w->failure->rule == DC_RULE_TOOL_CHANGES_HOST},
+        uint32_t value;
+    } numbers[] = {
+        {"ROUNDS", scenario->repeats + 1},
+        {"ORDER", scenario->order},
+        {"REGIONS_ENTERED", scenario->depth},
+        {"REGIONS_LEFT", scenario->regions_left_open ? 0 : scenario->depth},
+        {"HAS_CHILD", has_child},
+        {"LOCKS_DIRECTORY", scenario->unwritable_directory},
+        {"WATCHES_TIME", defect->rule == DC_RULE_TOOL_HANG || defect->rule == DC_RULE_TOOL_RACE},
+        {"WATCHES_MEMORY", defect->kind == DC_DEFECT_GROWTH},
+        {"WATCHES_IDS", defect->kind == DC_DEFECT_REPEATED_IDS},
+        {"WATCHES_HOST", defect->rule == DC_RULE_TOOL_CHANGES_HOST},
     };
-    for (size_t i = 0; i < DC_COUNT(features); i++)
-        if (!strcmp(feature, features[i].name))
-            return features[i].needed;
-    return true; /* the bare mark that ends a feature */
-}
-
-static void print_interface(const writer *w)
-{
-    fputs((const char *)dc_abi_header, w->file);
-}
-
-static void print_part(const writer *w, const char *name)
-{
-    static const struct {
-        const char *name;
-        void (*print)(const writer *w);
-    } parts[] = {{"summary", print_summary},     {"numbers", print_numbers},
-                 {"interface", print_interface}, {"child", print_child},
-                 {"settings", print_settings},   {"calls", print_calls}};
-    for (size_t i = 0; i < DC_COUNT(parts); i++)
-        if (!strcmp(name, parts[i].name))
-            parts[i].print(w);
+    for (size_t i = 0; i < DC_COUNT(numbers); i++)
+        fprintf(file, "#define %s %u\n", numbers[i].name, numbers[i].value);
 }
 
 void dc_reproducer_write(FILE *file, const dc_subject *subject, const dc_scenario *scenario,
                          const dc_failure *failure)
 {
-    writer w = {file, subject, scenario, failure};
-    bool wanted = true;
-    for (const char *line = (const char *)dc_reproducer_template; *line;) {
-        int length = (int)strcspn(line, "\n");
-        char name[16];
-        snprintf(name, sizeof name, "%.*s", length > 4 ? length - 4 : 0,
-                 length > 4 ? line + 4 : "");
-        if (!strncmp(line, "//?", 3))
-            wanted = needs(&w, name);
-        else if (wanted && !strncmp(line, "//=", 3))
-            print_part(&w, name);
-        else if (wanted)
-            fprintf(file, "%.*s\n", length, line);
-        line += length + 1;
+    dc_expansion *expansion = dc_scenario_expand(scenario, subject);
+    if (!expansion)
+        abort();
+    bool has_child = scenario->listing == DC_LISTED_WITH_CHILD && subject->chains;
+    print_summary(file, scenario, failure, has_child);
+    print_source(file, dc_embedded_abi_h);
+    if (has_child) {
+        fputs("\n#ifdef CHILD\n", file);
+        print_child(file, scenario);
+        fputs("#else\n", file);
     }
+    print_source(file, dc_embedded_player_h);
+    print_calls(file, &expansion->list);
+    print_settings(file, subject, scenario);
+    print_numbers(file, scenario, &failure->defect, has_child);
+    const unsigned char *const sources[] = {dc_embedded_player_c, dc_embedded_rounds_h,
+                                            dc_embedded_rounds_c, dc_embedded_host_h,
+                                            dc_embedded_host_c,   dc_embedded_main};
+    for (size_t i = 0; i < DC_COUNT(sources); i++)
+        print_source(file, sources[i]);
+    fputs(has_child ? "#endif\n" : "", file);
+    free(expansion);
 }

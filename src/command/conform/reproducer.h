@@ -2,7 +2,10 @@
 #ifndef DC_REPRODUCER_H
 #define DC_REPRODUCER_H
 
-#include "src/command/conform/outcome.h"
+#include <stdio.h>
+
+#include "src/command/conform/failure.h"
+#include "src/command/conform/scenario.h"
 
 void dc_reproducer_write(FILE *file, const dc_subject *subject, const dc_scenario *scenario,
                          const dc_failure *failure);

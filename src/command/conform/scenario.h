@@ -1,29 +1,13 @@
-/* One life of a Kokkos process: a program, and the circumstances in which it is played. Pure. */
+/* One life of a Kokkos process: a program, and the circumstances in which it is played. */
 #ifndef DC_SCENARIO_H
 #define DC_SCENARIO_H
 
-#include "src/conform/program/program.h"
-#include "src/tool/abi.h"
-
-typedef enum {
-#define DC_CALLBACK_INDEX(name, parameters, arguments) DC_ON_##name,
-    DC_CALLBACKS(DC_CALLBACK_INDEX) DC_CALLBACK_COUNT
-} dc_callback;
-
-extern const char *const dc_callback_names[DC_CALLBACK_COUNT]; /* without "kokkosp_" */
+#include "ref/tool/trial.h"
+#include "src/conform/player/expand.h"
+#include "src/conform/player/rounds.h"
 
 typedef uint64_t dc_callback_set;
 #define DC_ONLY(callback) ((dc_callback_set)1 << (callback))
-
-dc_callback dc_begin_of(dc_call call);
-dc_callback dc_end_of(dc_call call);
-dc_callback dc_step_callback(const dc_step *step);
-
-enum {
-    DC_IN_TURN,  /* threads wait for one another, so that the steps come in their order */
-    DC_APART,    /* each thread plays all its rounds while the others wait */
-    DC_TOGETHER, /* nobody waits */
-};
 
 enum {
     DC_LISTED_WITH_CHILD,
@@ -37,15 +21,6 @@ enum {
     DC_IDS_ALL_ZERO,
 };
 
-/* Checks that cost time or need a scenario made for them; the others are always on. */
-enum {
-    DC_WATCH_NOTHING_MORE,
-    DC_WATCH_MEMORY,
-    DC_WATCH_FORWARDING,
-    DC_WATCH_DEVICES,
-    DC_WATCH_IDS,
-};
-
 /* Each number is simplest at 0, and has a row in dc_knobs. */
 typedef struct {
     dc_program program;
@@ -56,6 +31,7 @@ typedef struct {
     uint32_t label_length; /* shorter labels are padded to it */
     uint32_t numbered_labels;
     uint32_t asks_for_help;
+    uint32_t unwritable_directory;
     uint32_t listing;
     uint32_t child_ids;
     uint32_t child_fences;
@@ -74,7 +50,7 @@ typedef struct {
     const char *meaning;        /* for a person, with %s for the value; NULL if it needs no word */
 } dc_knob;
 
-#define DC_KNOB_COUNT 11
+#define DC_KNOB_COUNT 12
 extern const dc_knob dc_knobs[DC_KNOB_COUNT];
 
 uint32_t dc_knob_get(const dc_scenario *scenario, const dc_knob *knob);
@@ -82,7 +58,6 @@ void dc_knob_set(dc_scenario *scenario, const dc_knob *knob, uint32_t value);
 
 /* Whether a sound tool may well need much time, memory or disk for it. */
 bool dc_scenario_is_large(const dc_scenario *scenario);
-bool dc_scenario_has(const dc_scenario *scenario, dc_step_kind kind);
 
 #define DC_SETTINGS_MAX 64
 
@@ -94,5 +69,8 @@ typedef struct {
     const char *arguments; /* as after --kokkos-tools-args=, or NULL */
     bool chains;           /* whether it has been seen to load the next tool */
 } dc_subject;
+
+/* The calls of a scenario, in one block for free(); NULL if memory is short. */
+dc_expansion *dc_scenario_expand(const dc_scenario *scenario, const dc_subject *subject);
 
 #endif

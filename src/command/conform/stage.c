@@ -12,22 +12,20 @@
 #include <unistd.h>
 
 #include "src/command/conform/child.h"
-#include "src/command/conform/host.h"
-#include "src/command/conform/player.h"
-#include "src/command/conform/rounds.h"
+#include "src/command/conform/recorder.h"
 
 #define STACK_BYTES ((rlim_t)8 << 20) /* the usual limit, so that findings do not vary by shell */
 
 static struct {
-    dc_trace *trace;
+    dc_notes *notes;
     const char *tool_path;
     uintptr_t stack_top;
 } stage;
 
 static _Noreturn void give_up(const char *what)
 {
-    if (!stage.trace->trouble[0])
-        snprintf(stage.trace->trouble, sizeof stage.trace->trouble, "%s: %s", what,
+    if (!stage.notes->trouble[0])
+        snprintf(stage.notes->trouble, sizeof stage.notes->trouble, "%s: %s", what,
                  strerror(errno));
     _exit(1);
 }
@@ -37,14 +35,14 @@ static void note_crash(int signal_number, siginfo_t *info, void *context)
 {
     (void)context;
     uintptr_t below_top = stage.stack_top - (uintptr_t)info->si_addr;
-    stage.trace->stack_overflowed =
+    stage.notes->stack_overflowed =
         signal_number == SIGSEGV && below_top > STACK_BYTES / 2 && below_top < STACK_BYTES * 2;
     void *frames[32];
-    int count = stage.trace->stack_overflowed ? 0 : backtrace(frames, DC_COUNT(frames));
-    for (int i = 0; i < count && !stage.trace->crash_site; i++) {
+    int count = stage.notes->stack_overflowed ? 0 : backtrace(frames, DC_COUNT(frames));
+    for (int i = 0; i < count && !stage.notes->crash_site; i++) {
         Dl_info place;
         if (dladdr(frames[i], &place) && !strcmp(place.dli_fname, stage.tool_path))
-            stage.trace->crash_site = (uintptr_t)frames[i] - (uintptr_t)place.dli_fbase;
+            stage.notes->crash_site = (uintptr_t)frames[i] - (uintptr_t)place.dli_fbase;
     }
     raise(signal_number);
 }
@@ -109,58 +107,62 @@ static void set_environment(const dc_subject *subject, const dc_scenario *scenar
     if (scenario->listing == DC_LISTED_BY_FLAG)
         return;
     const char *child =
-        scenario->listing == DC_LISTED_ALONE ? "" : dc_child_open(scenario, stage.trace);
+        scenario->listing == DC_LISTED_ALONE ? "" : dc_child_open(scenario, stage.notes);
     char *list;
     if (!child || asprintf(&list, "%s%s%s", subject->path, *child ? ";" : "", child) < 0)
         give_up("the list of tools");
-    bool is_old = scenario->program.release.version < DC_VERSION(3, 7, 0);
-    setenv(is_old ? "KOKKOS_PROFILE_LIBRARY" : "KOKKOS_TOOLS_LIBS", list, 1);
+    setenv(dc_expand_list_variable(scenario->program.release), list, 1);
     free(list);
 }
 
-static dc_tool load(void)
+static void load(void)
 {
     void *library = dlopen(stage.tool_path, RTLD_NOW | RTLD_GLOBAL);
     if (!library) {
-        snprintf(stage.trace->load_error, sizeof stage.trace->load_error, "%s", dlerror());
+        snprintf(stage.notes->load_error, sizeof stage.notes->load_error, "%s", dlerror());
         _exit(1);
     }
-    dc_tool tool;
-    dc_tool_bind(library, &tool);
-#define NOTE_EXPORT(name, parameters, arguments)                                                   \
-    stage.trace->exports |= tool.name ? DC_ONLY(DC_ON_##name) : 0;
-    DC_CALLBACKS(NOTE_EXPORT)
-    return tool;
+    stage.notes->exports = dc_player_bind(library);
 }
 
-static void enter(dc_phase phase)
+static void enter(dc_trial_phase phase)
 {
-    dc_host_compare(stage.trace->host_changed);
-    stage.trace->phase = phase;
+    dc_host_compare(&stage.notes->host);
+    stage.notes->phase = phase;
 }
 
 void dc_stage_play(const dc_subject *subject, const dc_scenario *scenario, const char *directory,
-                   dc_trace *trace)
+                   dc_notes *notes)
 {
-    stage.trace = trace;
+    stage.notes = notes;
     stage.tool_path = subject->path;
     stage.stack_top = (uintptr_t)__builtin_frame_address(0);
     isolate(scenario, directory);
     set_environment(subject, scenario);
+    static dc_expansion *expansion; /* which a leak checker must find at exit */
+    expansion = dc_scenario_expand(scenario, subject);
+    if (!expansion)
+        give_up("the list of calls");
+    dc_recorder_start(scenario, notes);
+    dc_player_load(&expansion->list, dc_recorder_observe);
     dc_host_remember();
-    dc_tool tool = load();
+    load();
+    /* Only now, since it may cost root the right to read the tool. */
+    if (scenario->unwritable_directory && !dc_host_lock_directory()) {
+        notes->stayed_writable = true;
+        _exit(1);
+    }
 
     enter(DC_STARTING);
-    dc_player_start(&tool, scenario, subject->arguments, trace);
+    dc_player_play(DC_PART_START, 1);
     enter(DC_PLAYING);
-    if (!scenario->asks_for_help) {
-        dc_player_enter_regions();
-        if (!dc_rounds_play(scenario, trace))
-            give_up("pthread_create");
-        dc_player_leave_regions();
-    }
+    dc_player_play(DC_PART_ENTER, scenario->depth);
+    dc_recorder_start_rounds();
+    if (!dc_rounds_play(scenario->repeats + 1, scenario->order, dc_recorder_go_on))
+        give_up("pthread_create");
+    dc_player_play(DC_PART_LEAVE, scenario->regions_left_open ? 0 : scenario->depth);
     enter(DC_FINALIZING);
-    dc_player_finalize();
+    dc_player_play(DC_PART_END, 1);
     enter(DC_EXITING);
     exit(0); /* and so run the tool's destructors and flush its files */
 }

@@ -12,11 +12,11 @@
 
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
-#include "src/command/conform/host.h"
+#include "src/command/conform/clock.h"
 #include "src/command/conform/stage.h"
 
 #define TICK_SECONDS 0.01
-#define PATIENCES_PER_RUN 10
+#define TIMEOUTS_PER_RUN 10
 
 static sigset_t awaited_signals(void)
 {
@@ -38,9 +38,9 @@ bool dc_supervisor_open(dc_supervisor *supervisor)
     if (!parent || !*parent)
         parent = "/tmp";
     snprintf(supervisor->directory, PATH_MAX, "%s/devcheck-conform-XXXXXX", parent);
-    supervisor->trace =
-        mmap(NULL, sizeof(dc_trace), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (supervisor->trace == MAP_FAILED || !mkdtemp(supervisor->directory)) {
+    supervisor->notes =
+        mmap(NULL, sizeof(dc_notes), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (supervisor->notes == MAP_FAILED || !mkdtemp(supervisor->directory)) {
         dc_say("cannot make a scratch directory in '%s' (TMPDIR): %s", dc_shown(parent).text,
                strerror(errno));
         return false;
@@ -64,6 +64,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static void empty_directory(const dc_supervisor *supervisor)
 {
+    chmod(supervisor->directory, 0700); /* a scenario may have locked it */
     nftw(supervisor->directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
@@ -71,15 +72,15 @@ void dc_supervisor_close(dc_supervisor *supervisor)
 {
     empty_directory(supervisor);
     rmdir(supervisor->directory);
-    munmap(supervisor->trace, sizeof(dc_trace));
+    munmap(supervisor->notes, sizeof(dc_notes));
     sigprocmask(SIG_SETMASK, &supervisor->old_mask, NULL);
 }
 
-static uint64_t progress_of(const dc_trace *trace)
+static uint64_t progress_of(const dc_notes *notes)
 {
-    uint64_t sum = trace->phase;
+    uint64_t sum = notes->phase;
     for (size_t i = 0; i < DC_THREADS_MAX; i++)
-        sum += trace->lanes[i].progress;
+        sum += notes->threads[i].progress;
     return sum;
 }
 
@@ -131,10 +132,10 @@ typedef struct {
 } watch;
 
 /* Called once a tick. Neither measure runs while the child is only waiting for a busy machine. */
-static bool has_outstayed(dc_supervisor *supervisor, watch *w)
+static bool is_past_a_limit(dc_supervisor *supervisor, watch *w)
 {
-    double cpu = dc_seconds(w->cpu_clock), slept = is_asleep(w->pid) ? TICK_SECONDS : 0;
-    uint64_t progress = progress_of(supervisor->trace);
+    double cpu = dc_clock_seconds(w->cpu_clock), slept = is_asleep(w->pid) ? TICK_SECONDS : 0;
+    uint64_t progress = progress_of(supervisor->notes);
     w->asleep += slept;
     w->asleep_in_all += slept;
     if (progress != w->progress) {
@@ -144,11 +145,11 @@ static bool has_outstayed(dc_supervisor *supervisor, watch *w)
     }
     if (resident_mib(w->pid) > DC_MEMORY_LIMIT_MIB)
         supervisor->ending = DC_OUT_OF_MEMORY;
-    else if (cpu - w->cpu_at_progress > supervisor->patience)
+    else if (cpu - w->cpu_at_progress > supervisor->timeout)
         supervisor->ending = DC_SPINS;
-    else if (w->asleep > supervisor->patience)
+    else if (w->asleep > supervisor->timeout)
         supervisor->ending = DC_BLOCKS;
-    else if (cpu + w->asleep_in_all > PATIENCES_PER_RUN * supervisor->patience)
+    else if (cpu + w->asleep_in_all > TIMEOUTS_PER_RUN * supervisor->timeout)
         supervisor->ending = DC_TOO_SLOW;
     return supervisor->ending != DC_EXITED;
 }
@@ -164,13 +165,13 @@ static int await(dc_supervisor *supervisor, pid_t pid)
 {
     watch w = {.pid = pid, .cpu_clock = CLOCK_MONOTONIC};
     clock_getcpuclockid(pid, &w.cpu_clock);
-    w.cpu_at_progress = dc_seconds(w.cpu_clock);
+    w.cpu_at_progress = dc_clock_seconds(w.cpu_clock);
     sigset_t awaited = awaited_signals();
     do {
         int got = sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = TICK_SECONDS * 1e9});
         if (got > 0 && got != SIGCHLD)
             return got;
-        if (got < 0 && has_outstayed(supervisor, &w))
+        if (got < 0 && is_past_a_limit(supervisor, &w))
             break;
     } while (!has_ended(pid));
     return 0;
@@ -189,9 +190,9 @@ static void reap(dc_supervisor *supervisor, pid_t pid)
 
 bool dc_supervisor_run(dc_supervisor *supervisor, const dc_scenario *scenario)
 {
-    dc_trace *trace = supervisor->trace;
+    dc_notes *notes = supervisor->notes;
     empty_directory(supervisor);
-    memset(trace, 0, sizeof *trace);
+    memset(notes, 0, sizeof *notes);
     supervisor->ending = DC_EXITED;
     fflush(NULL);
     pid_t pid = fork();
@@ -200,7 +201,7 @@ bool dc_supervisor_run(dc_supervisor *supervisor, const dc_scenario *scenario)
         return false;
     }
     if (pid == 0)
-        dc_stage_play(&supervisor->subject, scenario, supervisor->directory, trace);
+        dc_stage_play(&supervisor->subject, scenario, supervisor->directory, notes);
     int interruption = await(supervisor, pid);
     reap(supervisor, pid);
     if (interruption) {
@@ -209,11 +210,12 @@ bool dc_supervisor_run(dc_supervisor *supervisor, const dc_scenario *scenario)
         raise(interruption);
         _exit(128 + interruption);
     }
-    for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++)
-        supervisor->events +=
-            trace->exports & DC_ONLY(callback) ? dc_trace_raised(trace, callback) : 0;
-    trace->trouble[sizeof trace->trouble - 1] = trace->load_error[sizeof trace->load_error - 1] = 0;
-    if (trace->trouble[0])
-        dc_say("cannot play a scenario: %s", dc_shown(trace->trouble).text);
-    return !trace->trouble[0];
+    for (size_t i = 0; i < DC_COUNT(notes->threads); i++)
+        for (dc_callback callback = 0; callback < DC_CALLBACK_COUNT; callback++)
+            if (notes->exports & DC_ONLY(callback))
+                supervisor->events += notes->threads[i].raised[callback];
+    notes->trouble[sizeof notes->trouble - 1] = notes->load_error[sizeof notes->load_error - 1] = 0;
+    if (notes->trouble[0])
+        dc_say("cannot play a scenario: %s", dc_shown(notes->trouble).text);
+    return !notes->trouble[0];
 }

@@ -4,7 +4,7 @@
 
 bool dc_release_has_backend(dc_release release, uint32_t type)
 {
-    if (type == DC_TYPE_OPENMPTARGET && release.version >= DC_VERSION(5, 1, 0))
+    if (type == DC_TYPE_OPENMPTARGET && !dc_release_has(release, DC_TRAIT_OPENMPTARGET))
         return false;
     /* Before 3.1 no backend had a code; Serial, OpenMP and Cuda stand for them. */
     return type < release.series->type_count || type <= DC_TYPE_CUDA;
@@ -20,27 +20,27 @@ const char *dc_program_space(const dc_program *program, size_t index)
 {
     static const struct {
         const char *name;
-        uint32_t backend, first, last;
+        uint32_t backend;
+        dc_trait needs;
     } spaces[] = {
-        {"Host", DC_TYPE_SERIAL, 0, UINT32_MAX},
-        {"Cuda", DC_TYPE_CUDA, 0, UINT32_MAX},
-        {"CudaUVM", DC_TYPE_CUDA, 0, UINT32_MAX},
-        {"CudaHostPinned", DC_TYPE_CUDA, 0, UINT32_MAX},
-        {"HIP", DC_TYPE_HIP, 0, UINT32_MAX},
-        {"HIPHostPinned", DC_TYPE_HIP, 0, UINT32_MAX},
-        {"HIPManaged", DC_TYPE_HIP, DC_VERSION(3, 7, 0), UINT32_MAX},
-        {"OpenMPTargetSpace", DC_TYPE_OPENMPTARGET, 0, UINT32_MAX},
-        {"SYCLDeviceUSM", DC_TYPE_SYCL, 0, UINT32_MAX},
-        {"SYCLSharedUSM", DC_TYPE_SYCL, DC_VERSION(3, 4, 0), UINT32_MAX},
-        {"SYCLHostUSM", DC_TYPE_SYCL, DC_VERSION(3, 5, 0), UINT32_MAX},
-        {"OpenACCSpace", DC_TYPE_OPENACC, 0, UINT32_MAX},
-        {"HBW", DC_TYPE_SERIAL, 0, DC_VERSION(4, 2, 1)},
+        {"Host", DC_TYPE_SERIAL, DC_TRAIT_ALWAYS},
+        {"Cuda", DC_TYPE_CUDA, DC_TRAIT_ALWAYS},
+        {"CudaUVM", DC_TYPE_CUDA, DC_TRAIT_ALWAYS},
+        {"CudaHostPinned", DC_TYPE_CUDA, DC_TRAIT_ALWAYS},
+        {"HIP", DC_TYPE_HIP, DC_TRAIT_ALWAYS},
+        {"HIPHostPinned", DC_TYPE_HIP, DC_TRAIT_ALWAYS},
+        {"HIPManaged", DC_TYPE_HIP, DC_TRAIT_HIP_MANAGED_SPACE},
+        {"OpenMPTargetSpace", DC_TYPE_OPENMPTARGET, DC_TRAIT_ALWAYS},
+        {"SYCLDeviceUSM", DC_TYPE_SYCL, DC_TRAIT_ALWAYS},
+        {"SYCLSharedUSM", DC_TYPE_SYCL, DC_TRAIT_SYCL_SHARED_SPACE},
+        {"SYCLHostUSM", DC_TYPE_SYCL, DC_TRAIT_SYCL_HOST_SPACE},
+        {"OpenACCSpace", DC_TYPE_OPENACC, DC_TRAIT_ALWAYS},
+        {"HBW", DC_TYPE_SERIAL, DC_TRAIT_HBW_SPACE},
     };
-    uint32_t version = program->release.version;
     for (size_t i = 0; i < DC_COUNT(spaces); i++) {
         bool built = spaces[i].backend == DC_TYPE_SERIAL ||
                      spaces[i].backend == program->default_instance.type;
-        if (built && version >= spaces[i].first && version <= spaces[i].last && index-- == 0)
+        if (built && dc_release_has(program->release, spaces[i].needs) && index-- == 0)
             return spaces[i].name;
     }
     return NULL;
@@ -48,26 +48,37 @@ const char *dc_program_space(const dc_program *program, size_t index)
 
 bool dc_program_raises(const dc_program *program, const dc_step *step)
 {
-    static const uint32_t first[DC_STEP_KINDS] = {[DC_STEP_TUNE] = DC_VERSION(3, 2, 0),
-                                                  [DC_STEP_SYNC_VIEW] = DC_VERSION(3, 3, 0),
-                                                  [DC_STEP_MODIFY_VIEW] = DC_VERSION(3, 3, 0),
-                                                  [DC_STEP_METADATA] = DC_VERSION(3, 4, 0)};
-    bool is_fence = step->kind <= DC_STEP_END && step->call == DC_CALL_FENCE;
-    return program->release.version >= (is_fence ? DC_VERSION(3, 5, 0) : first[step->kind]);
+    switch (step->kind) {
+    case DC_STEP_BEGIN:
+    case DC_STEP_END:
+        return step->call != DC_CALL_FENCE ||
+               dc_release_has(program->release, DC_TRAIT_FENCE_EVENTS);
+    case DC_STEP_SYNC_VIEW:
+    case DC_STEP_MODIFY_VIEW:
+        return dc_release_has(program->release, DC_TRAIT_DUAL_VIEW_EVENTS);
+    case DC_STEP_METADATA:
+        return dc_release_has(program->release, DC_TRAIT_METADATA);
+    case DC_STEP_TUNE:
+        return dc_release_has(program->release, DC_TRAIT_TUNING_EVENTS);
+    default:
+        return true;
+    }
 }
 
 bool dc_program_spans_devices(const dc_program *program)
 {
-    uint32_t type = program->default_instance.type, version = program->release.version;
-    return (type == DC_TYPE_CUDA && version >= DC_VERSION(4, 3, 0)) ||
-           (type == DC_TYPE_HIP && version >= DC_VERSION(4, 6, 0));
+    uint32_t type = program->default_instance.type;
+    return (type == DC_TYPE_CUDA &&
+            dc_release_has(program->release, DC_TRAIT_SEVERAL_CUDA_DEVICES)) ||
+           (type == DC_TYPE_HIP && dc_release_has(program->release, DC_TRAIT_SEVERAL_HIP_DEVICES));
 }
 
 void dc_program_start(dc_program *program, dc_release release, uint32_t backend, uint32_t host,
                       uint32_t device)
 {
     bool on_host = dc_backend_is_host(backend);
-    bool numbered = !on_host && (backend != DC_TYPE_SYCL || release.version >= DC_VERSION(4, 0, 0));
+    bool numbered = !on_host && (backend != DC_TYPE_SYCL ||
+                                 dc_release_has(release, DC_TRAIT_SYCL_DEVICE_IN_ID));
     program->release = release;
     program->default_instance = (dc_devid){backend, numbered ? device : 0, DC_DEFAULT_INSTANCE};
     program->count = program->backend_count = 0;

@@ -61,12 +61,14 @@ typedef struct {
 
 static inline bool dc_step_opens(dc_step_kind kind)
 {
-    return kind < DC_STEP_MARK && kind % 2 == 0;
+    return kind == DC_STEP_BEGIN || kind == DC_STEP_PUSH_REGION || kind == DC_STEP_BEGIN_COPY ||
+           kind == DC_STEP_ALLOCATE || kind == DC_STEP_START_SECTION;
 }
 
 static inline bool dc_step_closes(dc_step_kind kind)
 {
-    return kind < DC_STEP_MARK && kind % 2 == 1;
+    return kind == DC_STEP_END || kind == DC_STEP_POP_REGION || kind == DC_STEP_END_COPY ||
+           kind == DC_STEP_DEALLOCATE || kind == DC_STEP_STOP_SECTION;
 }
 
 bool dc_release_has_backend(dc_release release, uint32_t type);

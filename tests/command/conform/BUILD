@@ -41,6 +41,7 @@ devcheck_conform(
 TOOLS = {
     "logger": ["//src/command/conform:scenario"],
     "misspelt": ["//src/tool:abi"],
+    "particular": ["//src/tool:abi"],
     "planted": [
         "//ref",
         "//src/base/text",

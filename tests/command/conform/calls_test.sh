@@ -2,7 +2,7 @@
 # The player and the reproducers make the calls that Kokkos makes, as seen by a tool that logs them.
 source tests/command/conform/conform.sh
 
-logger=$root/tests/command/conform/logger.so
+logger=$root/tests/command/conform/logger.so particular=$root/tests/command/conform/particular.so
 
 # log_of MEMBERS: what a replay file with those members gives the logger.
 log_of() {
@@ -29,7 +29,18 @@ test_a_reproducer_makes_the_same_calls() {
     conform 1 "$logger" --replay devcheck-conform/tool-crash-1.json --env "LOG=$PWD/played"
     cc -Wall -Werror -pthread devcheck-conform/tool-crash-1.c -o repro -ldl -lrt
     LOG=reproduced expect_status 134 ./repro "$logger"
-    diff <(uniq played) <(uniq reproduced) # it sends less of the metadata
+    diff played reproduced
+}
+
+# Each of these tools fails only on something that a second player might get wrong.
+test_a_reproducer_gives_the_same_labels_and_fences() {
+    local fault
+    for fault in metadata freed-label tool-fence; do
+        rm -rf devcheck-conform
+        expect_only tool-crash "$([[ $fault == freed-label ]] && echo 1 || echo 0)" "$particular" \
+            --kokkos 4.6 --env "PLANTED=$fault"
+        expect_status 134 ./repro "$particular"
+    done
 }
 
 run_tests

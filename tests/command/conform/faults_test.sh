@@ -39,6 +39,21 @@ test_memory_is_limited() {
     expect_text stdout 'takes more than 1024 MiB'
 }
 
+test_a_leak_in_any_kind_of_event() {
+    local callback
+    for callback in allocate_data create_profile_section dual_view_modify request_values; do
+        cc -shared -fPIC -w -x c - -o leaks.so <<<"void *kept; void kokkosp_$callback() { kept = __builtin_malloc(8); }"
+        conform 1 leaks.so --kokkos 4.6
+        expect_rules '["tool-leak"]'
+    done
+}
+
+test_a_directory_that_cannot_be_written() {
+    expect_only tool-crash 0 "$planted" --kokkos 4.6 --env PLANTED=must-write
+    expect_text found 'the working directory cannot be written'
+    expect_status 134 ./repro "$planted"
+}
+
 test_each_part_of_the_host() {
     expect_fault "$planted" "$mark" locale tool-changes-host locale
     expect_fault "$planted" "$mark" handler tool-changes-host 'signal handlers'

@@ -4,9 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/command/conform/scenario.h"
+#include "src/conform/player/player.h"
 
-static _Atomic dc_callback_set seen;
+#define DC_ONLY(callback) ((uint64_t)1 << (callback))
+
+static _Atomic uint64_t seen;
 
 static void note(dc_callback callback, const char *name)
 {

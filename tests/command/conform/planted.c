@@ -39,6 +39,10 @@ void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, v
         signal(SIGUSR1, SIG_IGN);
     if (planted("slow"))
         usleep(300000);
+    if (planted("quits")) {
+        puts("planted: goodbye");
+        exit(0);
+    }
     const char *file = getenv("PLANTED_NEEDS");
     if (file && access(file, R_OK)) {
         fputs("planted: cannot read my settings\n", stderr);
@@ -159,6 +163,8 @@ void kokkosp_profile_event(const char *label)
 void kokkosp_finalize_library(void)
 {
     FILE *file = fopen("planted.json", "w");
+    if (!file && planted("must-write"))
+        abort();
     if (!file)
         return;
     fputs("{\"last\": \"", file);

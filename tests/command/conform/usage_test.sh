@@ -38,26 +38,34 @@ test_refuses_bad_options() {
     TMPDIR=$PWD/none refuses 'cannot make a scratch directory' "$planted"
 }
 
-test_a_begin_needs_its_end() {
-    library unended.so 'void kokkosp_init_library(void) { __builtin_trap(); } void kokkosp_begin_fence(void) {}'
-    conform 1 unended.so
-    expect_rules '["tool-crash","tool-exports"]'
-    expect_text stdout 'exports begin_fence without end_fence'
+test_a_tracer_may_do_without_ends() {
+    library tracer.so 'void kokkosp_begin_fence(void) {} void kokkosp_push_profile_region(void) {}'
+    conform 0 tracer.so --kokkos 4.6 --strict
+    library unended.so 'void kokkosp_begin_fence(void) {} void kokkosp_pop_profile_region(void) {}'
+    conform 0 unended.so --kokkos 4.6
+    expect_text stdout 'warning[tool-exports]: the tool exports begin_fence without end_fence'
 }
 
-test_a_tool_that_does_not_start() {
+test_a_tool_that_refuses_to_start_is_unchecked() {
+    conform 3 "$planted" --env PLANTED_NEEDS=settings
+    expect_rules '[]'
+    expect_json report.json '[.unchecked[].rule] | index("tool-crash") != null' true
+    expect_text report.json 'planted: cannot read my settings'
+    expect_text report.json 'give them with --env'
+    touch settings # a relative path still leads to it from the scratch directory
+    replay 0 "$planted" none '"calls": []' --env PLANTED_NEEDS=settings
+}
+
+test_a_tool_that_fails_to_start() {
     cp "$planted" "it's mine.so"
-    conform 1 "it's mine.so" --env PLANTED_NEEDS=settings --out 'a b/c' --junit report.xml
-    expect_text stdout 'its last words: planted: cannot read my settings'
-    expect_text stdout 'give them with --env'
-    expect_text report.xml 'name="it&#39;s mine.so" tests="10" failures="1" errors="0" skipped="7"'
-    expect_text report.xml '<failure message="the tool ends the program with status 7 in init_library">'
+    conform 1 "it's mine.so" --env PLANTED=quits --out 'a b/c' --junit report.xml
+    expect_text stdout 'its last line of output: planted: goodbye'
+    expect_text report.xml 'name="it&#39;s mine.so" tests="10" failures="1" errors="0" skipped="8"'
+    expect_text report.xml '<failure message="the tool ends the program with status 0 in init_library"'
 
     local command
     command=$(sed -n 's/^  replay: //p' stdout)
     PATH=$root/src/cli:$PATH expect_status 1 bash -c "$command"
-    touch settings # and a relative path still leads to it from the scratch directory
-    PATH=$root/src/cli:$PATH expect_status 0 bash -c "$command"
 }
 
 test_format_1_still_replays() {

@@ -1,4 +1,4 @@
-#include "src/command/conform/rounds.h"
+#include "src/conform/player/rounds.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -7,20 +7,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "src/command/conform/host.h"
-#include "src/command/conform/player.h"
-
-#define ENOUGH_CPU_SECONDS 0.4
-#define ENOUGH_SECONDS 10.0
-#define ENOUGH_PAUSES 3000
 #define SHORTEST_RUN_NS 5000
 #define LONGEST_RUN_NS 200000
 
 static struct {
-    const dc_scenario *scenario;
-    dc_trace *trace;
-    uint32_t threads;
-    double started, cpu_before;
+    const dc_tool_call *calls;
+    size_t count;
+    uint32_t rounds, order, threads;
+    dc_rounds_go_on *go_on;
     pthread_barrier_t all_there;
     pthread_mutex_t lock;
     pthread_cond_t turn_passed;
@@ -49,7 +43,7 @@ static void pause_here(int signal_number)
     if (!pauser.on)
         return;
     int saved = errno;
-    uint64_t progress = dc_player_lane()->progress;
+    uint64_t progress = dc_player_progress();
     if (progress != pauser.progress) {
         run.pauses++;
         nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
@@ -83,86 +77,76 @@ static void stop_pausing(void)
         timer_delete(pauser.timer);
 }
 
-static void play_in_turn(size_t index, uint32_t round)
+uint32_t dc_rounds_pauses(void)
 {
-    uint64_t own_turn = (uint64_t)round * run.scenario->program.count + index;
+    return run.pauses;
+}
+
+static void call_in_turn(size_t index, uint32_t round)
+{
+    uint64_t own_turn = (uint64_t)round * run.count + index;
     pthread_mutex_lock(&run.lock);
     while (run.turn != own_turn)
         pthread_cond_wait(&run.turn_passed, &run.lock);
-    dc_player_step(index, round);
+    dc_player_call(&run.calls[index], round);
     run.turn++;
     pthread_cond_broadcast(&run.turn_passed);
     pthread_mutex_unlock(&run.lock);
 }
 
-static void mark_memory(uint32_t rounds)
-{
-    uint64_t *marks = run.trace->memory;
-    memmove(marks, marks + 1, (DC_MEMORY_MARKS - 1) * sizeof *marks);
-    marks[DC_MEMORY_MARKS - 1] = dc_host_memory();
-    run.trace->memory_rounds = rounds;
-}
-
-static bool has_played_enough(uint32_t rounds)
-{
-    if (rounds & (rounds - 1)) /* the clocks are slow to read */
-        return run.pauses >= ENOUGH_PAUSES;
-    if (run.scenario->watch == DC_WATCH_MEMORY && run.threads == 1)
-        mark_memory(rounds);
-    return run.scenario->order != DC_APART &&
-           (dc_seconds(CLOCK_PROCESS_CPUTIME_ID) - run.cpu_before > ENOUGH_CPU_SECONDS ||
-            dc_seconds(CLOCK_MONOTONIC) - run.started > ENOUGH_SECONDS);
-}
-
 static void play_rounds(uint32_t thread)
 {
-    const dc_program *program = &run.scenario->program;
-    bool takes_turns = run.threads > 1 && run.scenario->order == DC_IN_TURN;
-    size_t own[DC_STEPS_MAX], count = 0;
-    for (size_t i = 0; i < program->count; i++)
-        if (program->steps[i].thread == thread)
-            own[count++] = i;
-    for (uint32_t round = 0; round <= run.scenario->repeats; round++) {
-        dc_player_lane()->rounds = round + 1;
-        for (size_t i = 0; i < count; i++)
-            (takes_turns ? play_in_turn : dc_player_step)(own[i], round);
-        if (!takes_turns && has_played_enough(round + 1))
+    bool takes_turns = run.threads > 1 && run.order == DC_IN_TURN;
+    for (uint32_t round = 0;; round++) {
+        bool goes_on = !run.go_on || run.go_on(thread, round) || takes_turns;
+        if (!goes_on || round == run.rounds)
             return;
+        for (size_t i = 0; i < run.count; i++) {
+            if (run.calls[i].thread != thread)
+                continue;
+            if (takes_turns)
+                call_in_turn(i, round);
+            else
+                dc_player_call(&run.calls[i], round);
+        }
     }
 }
 
 static void *play_thread(void *number)
 {
-    uint32_t thread = (uint32_t)(uintptr_t)number;
-    uint32_t order = run.threads > 1 ? run.scenario->order : DC_IN_TURN;
-    dc_player_become(thread);
+    uint32_t order = run.threads > 1 ? run.order : DC_IN_TURN;
     pthread_barrier_wait(&run.all_there);
     if (order == DC_APART)
         pthread_mutex_lock(&run.lock);
     if (order == DC_TOGETHER)
         start_pausing();
-    play_rounds(thread);
+    play_rounds((uint32_t)(uintptr_t)number);
     stop_pausing();
     if (order == DC_APART)
         pthread_mutex_unlock(&run.lock);
     return NULL;
 }
 
-bool dc_rounds_play(const dc_scenario *scenario, dc_trace *trace)
+bool dc_rounds_play(uint32_t rounds, uint32_t order, dc_rounds_go_on *go_on)
 {
-    run.scenario = scenario;
-    run.trace = trace;
-    run.threads = dc_program_threads(&scenario->program);
-    run.started = dc_seconds(CLOCK_MONOTONIC);
-    run.cpu_before = dc_seconds(CLOCK_PROCESS_CPUTIME_ID);
-    pthread_barrier_init(&run.all_there, NULL, run.threads);
-    pthread_t threads[DC_THREADS_MAX];
-    uint32_t count = run.threads;
+    run.calls = dc_player_calls(DC_PART_ROUND, &run.count);
+    run.rounds = rounds;
+    run.order = order;
+    run.go_on = go_on;
+    run.turn = 0;
+    uint32_t count = 1;
+    for (size_t i = 0; i < run.count; i++)
+        if (run.calls[i].thread >= count)
+            count = run.calls[i].thread + 1;
+    run.threads = count;
+    pthread_barrier_init(&run.all_there, NULL, count);
+    pthread_t threads[DC_ROUNDS_THREADS];
     for (uintptr_t i = 1; i < count; i++)
         if ((errno = pthread_create(&threads[i], NULL, play_thread, (void *)i)))
             return false;
     play_thread(NULL);
     for (size_t i = 1; i < count; i++)
         pthread_join(threads[i], NULL);
+    pthread_barrier_destroy(&run.all_there);
     return true;
 }

@@ -1,14 +1,20 @@
-#include "src/command/conform/host.h"
+#include "src/conform/player/host.h"
 
 #include <limits.h>
+#include <linux/capability.h>
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define CLASSIC_SIGNALS 32
+#define ID_BITS ((uint64_t)1 << 26)
 
 typedef struct {
     int32_t generator[32];
@@ -21,8 +27,9 @@ typedef struct {
 /* rand() keeps its state here, where a change shows without a number being drawn. */
 static int32_t generator[32];
 static host_state remembered;
+static _Atomic uint64_t *seen_ids;
 
-static void take_stock(host_state *state)
+static void read_state(host_state *state)
 {
     memcpy(state->generator, generator, sizeof generator);
     snprintf(state->locale, sizeof state->locale, "%s", setlocale(LC_ALL, NULL));
@@ -38,18 +45,20 @@ static void take_stock(host_state *state)
 void dc_host_remember(void)
 {
     initstate(0x5EED1E55, (char *)generator, sizeof generator);
-    take_stock(&remembered);
+    read_state(&remembered);
+    if (!(seen_ids = calloc(ID_BITS / 64, sizeof *seen_ids)))
+        abort();
 }
 
-void dc_host_compare(bool changed[DC_HOST_PARTS])
+void dc_host_compare(dc_host_changes *changed)
 {
     host_state now = {0};
-    take_stock(&now);
-    changed[DC_HOST_RAND] |= memcmp(now.generator, remembered.generator, sizeof generator) != 0;
-    changed[DC_HOST_LOCALE] |=
+    read_state(&now);
+    changed->rand |= memcmp(now.generator, remembered.generator, sizeof generator) != 0;
+    changed->locale |=
         strcmp(now.locale, remembered.locale) || now.thread_locale != remembered.thread_locale;
-    changed[DC_HOST_DIRECTORY] |= strcmp(now.directory, remembered.directory) != 0;
-    changed[DC_HOST_SIGNALS] |= memcmp(now.handlers, remembered.handlers, sizeof now.handlers) != 0;
+    changed->directory |= strcmp(now.directory, remembered.directory) != 0;
+    changed->signals |= memcmp(now.handlers, remembered.handlers, sizeof now.handlers) != 0;
 }
 
 uint64_t dc_host_memory(void)
@@ -68,8 +77,20 @@ uint64_t dc_host_memory(void)
     return known ? pages * (uint64_t)getpagesize() - free_bytes : 0;
 }
 
-double dc_seconds(clockid_t clock)
+bool dc_host_lock_directory(void)
 {
-    struct timespec now;
-    return clock_gettime(clock, &now) ? 0 : (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct rights[_LINUX_CAPABILITY_U32S_3];
+    if (syscall(SYS_capget, &header, rights) == 0) {
+        rights[0].effective &= ~(1u << CAP_DAC_OVERRIDE);
+        rights[0].permitted &= ~(1u << CAP_DAC_OVERRIDE);
+        syscall(SYS_capset, &header, rights);
+    }
+    return chmod(".", 0500) == 0 && mkdir("writable", 0700) != 0;
+}
+
+bool dc_host_id_repeats(uint64_t id)
+{
+    uint64_t bit = (uint64_t)1 << id % 64;
+    return atomic_fetch_or_explicit(&seen_ids[id % ID_BITS / 64], bit, memory_order_relaxed) & bit;
 }
