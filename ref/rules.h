@@ -79,7 +79,7 @@ typedef enum {
     DC_NEEDS_TYPE_IN_ID = 1 << 3,     /* ids that state a backend */
     DC_NEEDS_INSTANCES = 1 << 4,      /* ids that number instances, and fences */
     DC_NEEDS_DEVICE_IN_ID = 1 << 5,   /* ids that state a device */
-    DC_NEEDS_NONZERO_DEVICE = 1 << 6, /* work on a device other than 0 */
+    DC_NEEDS_NONZERO_DEVICE = 1 << 6, /* a fence on a device other than 0 */
     DC_NEEDS_MEMORY = 1 << 7,         /* allocations and the arguments of launches */
     DC_NEEDS_GPU_WORK = 1 << 8,       /* any work on a GPU */
     DC_NEEDS_GPU_LIST = 1 << 9,       /* the GPUs that the process sees */
@@ -93,6 +93,9 @@ typedef enum {
     DC_NEEDS_OUTSIDERS = 1 << 17,     /* the other processes on its GPU */
     DC_NEEDS_REAL_RUN = 1 << 18,      /* a prediction cannot tell */
     DC_NEEDS_CHAIN = 1 << 19,         /* a tool that loads the next one */
+    DC_NEEDS_STREAM_WAIT = 1 << 20,   /* a fence that waited while its instance had a stream */
+    DC_NEEDS_PEERS = 1 << 21,         /* a second process on a GPU */
+    DC_NEEDS_WHOLE_LAUNCH = 1 << 22,  /* the other ranks of its launch */
 } dc_rule_need;
 
 typedef struct {

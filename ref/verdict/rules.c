@@ -23,7 +23,7 @@ const dc_rule_info dc_rules[DC_RULE_LIMIT] = {
         {.id = "stream-mismatch",
          .severity = DC_ERROR,
          .group = DC_GROUP_CALLS,
-         .needs = DC_NEEDS_KOKKOS | DC_NEEDS_WITNESS | DC_NEEDS_INSTANCES,
+         .needs = DC_NEEDS_KOKKOS | DC_NEEDS_WITNESS | DC_NEEDS_INSTANCES | DC_NEEDS_STREAM_WAIT,
          .fires_when = "An instance's fence waits on another stream than its kernels ran on.",
          .remedy = "Launch on the instance's own stream; otherwise its fence returns before the "
                    "kernels finish."},
@@ -79,7 +79,8 @@ const dc_rule_info dc_rules[DC_RULE_LIMIT] = {
     [DC_RULE_GPU_SHARED] = {.id = "gpu-shared",
                             .severity = DC_ERROR,
                             .group = DC_GROUP_PLACEMENT,
-                            .needs = DC_NEEDS_GPU_WORK | DC_NEEDS_GPU_IDENTITY,
+                            .needs = DC_NEEDS_GPU_WORK | DC_NEEDS_GPU_IDENTITY | DC_NEEDS_PEERS |
+                                     DC_NEEDS_WHOLE_LAUNCH,
                             .fires_when =
                                 "Two ranks use one physical GPU. Only a warning if no GPU is idle.",
                             .remedy = "Give each rank its own GPU, for example with `devcheck "
@@ -243,7 +244,8 @@ const dc_rule_info dc_rules[DC_RULE_LIMIT] = {
     [DC_RULE_GPU_IDLE] = {.id = "gpu-idle",
                           .severity = DC_ADVICE,
                           .group = DC_GROUP_PLACEMENT,
-                          .needs = DC_NEEDS_GPU_WORK | DC_NEEDS_GPU_IDENTITY,
+                          .needs =
+                              DC_NEEDS_GPU_WORK | DC_NEEDS_GPU_IDENTITY | DC_NEEDS_WHOLE_LAUNCH,
                           .fires_when = "A GPU of the job has no rank.",
                           .remedy = "Start one rank for each GPU, or ask for fewer GPUs."},
     [DC_RULE_GPU_UNUSED] = {.id = "gpu-unused",

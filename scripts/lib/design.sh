@@ -23,13 +23,13 @@ names_are_unique() {
         cc -std=c11 -D_GNU_SOURCE -DDC_GUARD_NO_MPI -Werror -fsyntax-only -I. -x c -
 }
 
-# It may call only what works on the strings that it is given, and may keep no state.
+# It may call only what works on the strings and arrays that it is given, and may keep no state.
 reference_is_pure() {
     local object status=0
     object=$(mktemp)
     cc -std=c11 -D_GNU_SOURCE -fno-pic -fno-stack-protector -r -nostdlib -o "$object" -I. ref/*/*.c &&
         nm "$object" | awk '$(NF - 1) ~ /^[BbCDd]$/ || ($1 == "U" &&
-            $2 !~ /^(mem(chr|cmp|cpy|move|set)|str(chr|n?cmp|c?spn|n?len|pbrk|str)|snprintf)$/)' |
+            $2 !~ /^(mem(chr|cmp|cpy|move|set)|str(chr|n?cmp|c?spn|n?len|pbrk|str)|snprintf|qsort|bsearch)$/)' |
         offenders 'ref/ keeps this state, or makes these calls' || status=1
     rm -f "$object"
     return $status

@@ -5,6 +5,7 @@
 
 #include "ref/devid.h"
 #include "ref/findings.h"
+#include "ref/verdict/evidence.h"
 
 /* What could be seen of one process. */
 typedef struct {
@@ -23,5 +24,14 @@ typedef struct {
 } dc_unchecked_words;
 
 dc_unchecked_words dc_word_unchecked(const dc_sight *sight, dc_rule rule);
+
+/* What the words for a gap may quote. Each text may be NULL. */
+typedef struct {
+    const char *why_no_witness, *why_no_gpus, *region, *stated;
+    uint32_t backend; /* the one that went unwitnessed */
+    bool is_predicted, is_virtual;
+} dc_gap_details;
+
+dc_unchecked_words dc_word_gap(dc_gap gap, const dc_gap_details *details);
 
 #endif

@@ -4,22 +4,8 @@
 
 #include <stdint.h>
 
-#include "ref/rules.h"
+#include "ref/verdict/verdict.h"
 #include "src/command/verdict/json.h"
-
-typedef enum {
-    DC_EXIT_CLEAN = 0,
-    DC_EXIT_FOUND = 1,
-    DC_EXIT_USAGE = 2,
-    DC_EXIT_UNCHECKED = 3,
-    DC_EXIT_PROGRAM_FAILED = 4,
-} dc_exit;
-
-/* --strict, --allow and --require. */
-typedef struct {
-    bool strict;
-    bool allowed[DC_RULE_LIMIT], required[DC_RULE_LIMIT];
-} dc_leniency;
 
 typedef struct {
     json_t *document; /* the JSON report, owned; a command adds its own keys */

@@ -1,0 +1,32 @@
+#include "ref/verdict/verdict.h"
+
+bool dc_verdict_asks_for(const dc_leniency *leniency, dc_rule rule)
+{
+    return leniency->required[rule] || leniency->denied[rule];
+}
+
+dc_severity dc_verdict_severity(const dc_leniency *leniency, dc_rule rule, dc_severity found)
+{
+    return leniency->denied[rule] ? DC_ERROR : found;
+}
+
+static bool may_pass(const dc_leniency *leniency, const dc_verdict_tally *tally)
+{
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
+        if (tally->unchecked[rule] && dc_verdict_asks_for(leniency, rule))
+            return false;
+    return !tally->is_partial;
+}
+
+dc_conclusion dc_verdict_judge(const dc_leniency *leniency, const dc_verdict_tally *tally)
+{
+    dc_conclusion conclusion = {.word = DC_VERDICT_CLEAN, .own_status = DC_EXIT_CLEAN};
+    if (!may_pass(leniency, tally))
+        conclusion = (dc_conclusion){.word = DC_VERDICT_UNCHECKED, .own_status = DC_EXIT_UNCHECKED};
+    if (tally->errors > 0 || tally->warnings > 0)
+        conclusion.word = DC_VERDICT_FINDINGS;
+    if (tally->errors > 0 || (leniency->strict && tally->warnings > 0))
+        conclusion.own_status = DC_EXIT_FOUND;
+    conclusion.status = tally->has_program_failed ? DC_EXIT_PROGRAM_FAILED : conclusion.own_status;
+    return conclusion;
+}
