@@ -13,8 +13,8 @@ filegroup(name = "licence", srcs = glob(["licence/*"], allow_empty = True))
 """
 
 _TRIAL = """
-char dwarf_begin_elf(void), dwelf_elf_gnu_build_id(void), __cxa_demangle(void);
-int main(void) { return dwarf_begin_elf() + dwelf_elf_gnu_build_id() + __cxa_demangle(); }
+char dwarf_begin_elf(void), dwelf_elf_gnu_debuglink(void), __cxa_demangle(void);
+int main(void) { return dwarf_begin_elf() + dwelf_elf_gnu_debuglink() + __cxa_demangle(); }
 """
 
 _NOTICE = """The devcheck command contains libdw and libelf of elfutils {version}, unchanged, under

@@ -55,14 +55,35 @@ static elf_file open_elf(const char *path)
     return file;
 }
 
+/* libdw's own function for this would bring libdwfl with it. */
+static size_t find_build_id(Elf *elf, const unsigned char **out)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_NOTE)
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        GElf_Nhdr note;
+        for (size_t at = 0, name, value; (at = gelf_getnote(data, at, &note, &name, &value));) {
+            const unsigned char *bytes = data->d_buf;
+            if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" &&
+                !memcmp(bytes + name, "GNU", sizeof "GNU")) {
+                *out = bytes + value;
+                return note.n_descsz;
+            }
+        }
+    }
+    return 0;
+}
+
 /* The process may have stored only the first bytes of a long one. */
 static bool has_build_id(Elf *elf, const char *wanted)
 {
-    const void *bytes;
-    ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
-    for (ssize_t i = 0; i < size && *wanted; i++, wanted += 2) {
+    const unsigned char *bytes = NULL;
+    size_t size = find_build_id(elf, &bytes);
+    for (size_t i = 0; i < size && *wanted; i++, wanted += 2) {
         char digits[3];
-        snprintf(digits, sizeof digits, "%02x", ((const unsigned char *)bytes)[i]);
+        snprintf(digits, sizeof digits, "%02x", bytes[i]);
         if (strncmp(digits, wanted, 2))
             return false;
     }

@@ -20,6 +20,7 @@
 typedef struct unit {
     Dwarf_Die lines, entries; /* these differ under -gsplit-dwarf */
     dc_ranges functions;      /* to their entries' offsets */
+    dc_ranges parents; /* of the entries that were passed in finding those, by address in memory */
     bool has_outer_functions, has_nested_functions;
     struct unit *next;
 } unit;
@@ -68,6 +69,7 @@ void dc_debug_info_close(dc_debug_info *info)
     for (unit *each = info->units, *next; each; each = next) {
         next = each->next;
         free(each->functions.items);
+        free(each->parents.items);
         free(each);
     }
     dwarf_end(info->dwarf);
@@ -75,17 +77,19 @@ void dc_debug_info_close(dc_debug_info *info)
     free(info);
 }
 
-static void index_functions(Dwarf_Die *parent, bool nested_too, int depth, dc_ranges *functions)
+static void index_functions(unit *in, Dwarf_Die *parent, bool nested_too, int depth)
 {
     Dwarf_Die child;
     EACH_CHILD (child, parent) {
         int tag = dwarf_tag(&child);
+        dc_ranges_add(&in->parents,
+                      (dc_range){(uintptr_t)child.addr, UINT64_MAX, (uintptr_t)parent->addr});
         if (tag == DW_TAG_subprogram)
-            add_ranges(&child, dwarf_dieoffset(&child), functions);
+            add_ranges(&child, dwarf_dieoffset(&child), &in->functions);
         bool may_hold_functions =
             nested_too ? tag != DW_TAG_inlined_subroutine : tag == DW_TAG_namespace;
         if (may_hold_functions && depth < NESTING_MAX)
-            index_functions(&child, nested_too, depth + 1, functions);
+            index_functions(in, &child, nested_too, depth + 1);
     }
 }
 
@@ -94,8 +98,8 @@ static const dc_range *index_and_find(unit *in, bool nested_too, uint64_t addres
     bool *is_indexed = nested_too ? &in->has_nested_functions : &in->has_outer_functions;
     if (!*is_indexed) {
         *is_indexed = true;
-        in->functions.count = 0;
-        index_functions(&in->entries, nested_too, 0, &in->functions);
+        in->functions.count = in->parents.count = 0;
+        index_functions(in, &in->entries, nested_too, 0);
         dc_ranges_sort(&in->functions);
     }
     return dc_ranges_find(&in->functions, address);
@@ -129,47 +133,50 @@ static Dwarf_Die declaration_of(Dwarf_Die entry)
     return entry;
 }
 
-/* An entry lies in the last child to begin before it. */
-static bool find_scope(Dwarf_Die *entry, Dwarf_Die *out)
+/* An entry lies in the last child to begin before it. The index saves most of that search. */
+static bool find_parent(const unit *in, Dwarf_Die entry, Dwarf_Die *out)
 {
-    Dwarf_Die parent, child;
-    bool found = false;
-    if (!dwarf_diecu(entry, &parent, NULL, NULL))
+    Dwarf *dwarf = dwarf_cu_getdwarf(entry.cu);
+    const dc_range *near =
+        entry.cu == in->entries.cu ? dc_ranges_find(&in->parents, (uintptr_t)entry.addr) : NULL;
+    if (near && near->start == (uintptr_t)entry.addr)
+        return dwarf_die_addr_die(dwarf, (void *)near->value, out);
+    if (!(near ? dwarf_die_addr_die(dwarf, (void *)near->start, out)
+               : dwarf_diecu(&entry, out, NULL, NULL)))
         return false;
     for (;;) {
-        Dwarf_Die holder = {0};
-        EACH_CHILD (child, &parent) {
-            if (child.addr == entry->addr)
-                return found;
-            if (child.addr > entry->addr)
+        Dwarf_Die child, holder = {0};
+        EACH_CHILD (child, out) {
+            if (child.addr == entry.addr)
+                return true;
+            if (child.addr > entry.addr)
                 break;
             holder = child;
         }
         if (!holder.addr)
             return false;
-        parent = holder;
-        if (dwarf_tag(&parent) != DW_TAG_lexical_block) {
-            *out = parent;
-            found = true;
-        }
+        *out = holder;
     }
 }
 
-static void print_qualified(FILE *name, Dwarf_Die entry, int depth)
+static void print_qualified(FILE *name, const unit *in, Dwarf_Die entry, int depth)
 {
     Dwarf_Die scope;
     entry = declaration_of(entry);
-    if (depth < NESTING_MAX && find_scope(&entry, &scope)) {
-        print_qualified(name, scope, depth + 1);
-        fputs("::", name);
-    }
+    int tag = dwarf_tag(&entry);
+    if (tag == DW_TAG_compile_unit || tag == DW_TAG_partial_unit || tag == DW_TAG_type_unit)
+        return;
+    if (depth < NESTING_MAX && find_parent(in, entry, &scope))
+        print_qualified(name, in, scope, depth + 1);
+    if (tag == DW_TAG_lexical_block)
+        return;
     const char *own = dwarf_diename(&entry);
-    bool is_namespace = dwarf_tag(&entry) == DW_TAG_namespace;
-    fputs(own ? own : is_namespace ? "(anonymous namespace)" : "{lambda}", name);
+    fputs(own ? own : tag == DW_TAG_namespace ? "(anonymous namespace)" : "{lambda}", name);
+    fputs(depth > 0 ? "::" : "", name);
 }
 
 /* GCC gives no linkage name to a function that other units cannot call. */
-static char *name_of(Dwarf_Die *function)
+static char *name_of(const unit *in, Dwarf_Die *function)
 {
     Dwarf_Attribute attribute;
     const char *symbol =
@@ -184,7 +191,7 @@ static char *name_of(Dwarf_Die *function)
     FILE *stream = dwarf_diename(function) ? open_memstream(&qualified, &size) : NULL;
     if (!stream)
         return NULL;
-    print_qualified(stream, *function, 0);
+    print_qualified(stream, in, *function, 0);
     name = fclose(stream) == 0 ? dc_function_name_shorten(qualified) : NULL;
     free(qualified);
     return name;
@@ -263,7 +270,7 @@ void dc_debug_info_frames(dc_debug_info *info, uint64_t address, json_t *frames)
     for (;; function = inlined) {
         bool is_innermost = !find_inlined(&function, address, 0, &inlined);
         json_t *frame = is_innermost ? frame_at_address(in, address) : frame_at_call(in, &inlined);
-        char *name = name_of(&function);
+        char *name = name_of(in, &function);
         json_object_set_new(frame, "function", dc_json_text(name));
         free(name);
         json_array_insert_new(frames, 0, frame);
