@@ -97,3 +97,12 @@ void sim_stop_for_call(const char *call)
     sim_stop("%s called %s, which is not simulated, and was stopped", program_invocation_short_name,
              call);
 }
+
+void sim_stop_for_library(const char *library)
+{
+    if (!list_as_missing(library))
+        leave();
+    sim_stop("%s needs %s, which this node lacks; `--simulate cuda:N` has CUDA 12 and 13, and "
+             "`--simulate hip:N` has ROCm 5 to 7",
+             program_invocation_short_name, library);
+}

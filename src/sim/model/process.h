@@ -16,8 +16,9 @@ void *sim_resized(void *array, size_t count, size_t size);
 /* Says why on standard error and ends the process with status 3, "could not check". */
 _Noreturn void sim_stop(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Stops for a call that the node lacks, and lists it in $DEVCHECK_OUT/missing-calls. Of a job's
- * processes, only the first to list a call speaks. */
+/* These stop for what the node lacks, and list it in $DEVCHECK_OUT/missing-calls. Of a job's
+ * processes, only the first to list a name speaks. */
 _Noreturn void sim_stop_for_call(const char *call);
+_Noreturn void sim_stop_for_library(const char *library);
 
 #endif
