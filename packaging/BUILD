@@ -21,6 +21,8 @@ install_files(
         "//src/cli:devcheck": "bin/",
         "//src/sampler:libdevcheck_sampler.so": "lib/",
         "//src/inprocess/virtual:if_built": "lib/devcheck/",
+        "//src/sim:cuda_if_built": "lib/devcheck/sim/cuda/",
+        "//src/sim:hip": "lib/devcheck/sim/hip/",
     },
     visibility = ["//:beyond_src"],
 )

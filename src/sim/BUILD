@@ -1,7 +1,7 @@
-load("@devcheck_cuda//:found.bzl", "CUDA_MAJOR", CUDA_REQUIRED = "REQUIRED")
+load("@devcheck_cuda//:found.bzl", "CUDA_MAJOR", CUDA = "FOUND", CUDA_REQUIRED = "REQUIRED")
 load("@devcheck_rocm//:found.bzl", "HIP_MAJOR", HIP_REQUIRED = "REQUIRED")
 load("//bazel:cc.bzl", "dc_library")
-load(":stand_in.bzl", "calls", "missing_calls", "stand_in")
+load(":stand_in.bzl", "auditor", "calls", "missing_calls", "stand_in")
 
 package(default_visibility = ["//:users_of_src"])
 
@@ -24,7 +24,11 @@ HIP_RELEASE = HIP_MAJOR if HIP_MAJOR in HIP_RELEASES else HIP_RELEASES[-1]
 # Tests put src/sim/cuda, or src/sim/hip, first in LD_LIBRARY_PATH; sim.sh does.
 filegroup(
     name = "cuda",
-    srcs = ["cuda/libcuda.so.1"] + [
+    srcs = [
+        "cuda/libcuda.so.1",
+        "cuda/libdevcheck_sim.so",
+        "cuda/libnvidia-ml.so.1",
+    ] + [
         "cuda/%s.so.%d" % (library, major)
         for library in [
             "libcudart",
@@ -36,8 +40,18 @@ filegroup(
 
 filegroup(
     name = "hip",
-    srcs = ["hip/libamdhip64.so.%d" % major for major in HIP_RELEASES],
+    srcs = ["hip/libdevcheck_sim.so"] + ["hip/libamdhip64.so.%d" % major for major in HIP_RELEASES],
 )
+
+filegroup(
+    name = "cuda_if_built",
+    srcs = [":cuda"] if CUDA else [],
+)
+
+[auditor(name = vendor + "/libdevcheck_sim.so") for vendor in [
+    "cuda",
+    "hip",
+]]
 
 dc_library(
     name = "model",
@@ -144,6 +158,12 @@ calls(
         ":missing_cupti",
     ],
 ) for major in CUDA_RELEASES]
+
+stand_in(
+    name = "cuda/libnvidia-ml.so.1",
+    srcs = ["cuda/nvml.c"],
+    deps = [":model"],
+)
 
 calls(
     name = "hip_per_thread",

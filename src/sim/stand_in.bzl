@@ -58,3 +58,16 @@ def stand_in(name, versions = [], **kwargs):
         linkopts = ["-Wl,-soname," + name.split("/")[-1], "-Wl,-Bsymbolic"],
         **kwargs
     )
+
+def auditor(name):
+    """The library that leads the loader to the stand-ins beside it.
+
+    It is loaded apart from the program, where a sanitizer's runtime is out of reach.
+    """
+    dc_shared_library(
+        name = name,
+        srcs = native.glob(["loader/*.c", "loader/*.h", "model/process.*"]),
+        copts = ["-fno-sanitize=all"],
+        exports = "loader/exports.map",
+        linkopts = ["-fno-sanitize=all", "-ldl", "-pthread"],
+    )

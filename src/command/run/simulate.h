@@ -15,8 +15,8 @@ typedef struct {
 /* Reads "cuda:4" or "hip:8". Returns NULL, or a static text that says what is wrong. */
 const char *dc_simulate_parse(const char *text, dc_simulated_node *node);
 
-/* Changes this process's environment so that the programs it starts run on `node`. `directory` holds
- * sim/VENDOR/, as lib/devcheck does. Returns NULL, or a static text that says why not. Not
+/* Changes this process's environment so that the programs it starts run on `node`. `directory`
+ * holds sim/VENDOR/, as lib/devcheck does. Returns NULL, or a static text that says why not. Not
  * thread-safe. */
 const char *dc_simulate_prepare(const char *directory, dc_simulated_node node);
 

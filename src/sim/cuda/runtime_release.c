@@ -90,7 +90,7 @@ static int describe(char *properties, int device)
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         if (fields[i].offset)
             DRIVER(cuDeviceGetAttribute)
-            ((int *)(properties + fields[i].offset), fields[i].attribute, device);
+    ((int *)(properties + fields[i].offset), fields[i].attribute, device);
     DRIVER(cuDeviceGetName)(properties, UUID_AT, device);
     DRIVER(cuDeviceTotalMem)((size_t *)(properties + TOTAL_MEMORY_AT), device);
     return (int)DRIVER(cuDeviceGetUuid_v2)((CUuuid *)(properties + UUID_AT), device);

@@ -94,10 +94,10 @@ static bool starts_with(const char *text, const char *prefix)
 static bool is_of_driver(const char *name)
 {
     static const char *const families[] = {
-        "cuArray",  "cuCheckpoint", "cuCoredump", "cuCtx",       "cuDev",       "cuEvent",
-        "cuFunc",   "cuGraph",      "cuGreenCtx", "cuKernel",    "cuLaunch",    "cuLibrary",
-        "cuLogs",   "cuMem",        "cuModule",   "cuMulticast", "cuOccupancy", "cuPointer",
-        "cuStream", "cuTensorMap",
+        "cuArray",     "cuCheckpoint", "cuCoredump", "cuCtx",      "cuDev",
+        "cuEvent",     "cuFunc",       "cuGraph",    "cuGreenCtx", "cuKernel",
+        "cuLaunch",    "cuLibrary",    "cuLogs",     "cuMem",      "cuModule",
+        "cuMulticast", "cuOccupancy",  "cuPointer",  "cuStream",   "cuTensorMap",
     };
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
         if (starts_with(name, families[i]))

@@ -1,6 +1,6 @@
-/* libdevcheck_sim.so, an auditor for the dynamic loader (rtld-audit(7)). Whoever asks for a vendor's
- * library gets the stand-in that lies beside this one, also through an RPATH, by a path, or under the
- * name that a wheel gave it. A process that asks for none loads none. */
+/* libdevcheck_sim.so, an auditor for the dynamic loader (rtld-audit(7)). Whoever asks for a
+ * vendor's library gets the stand-in that lies beside this one, also through an RPATH, by a path,
+ * or under the name that a wheel gave it. A process that asks for none loads none. */
 #include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@
 
 typedef struct {
     const char *stem;
-    int newest;      /* for a name that gives no version */
+    int newest;       /* for a name that gives no version */
     bool any_version; /* one stand-in serves them all */
 } vendor_library;
 
@@ -83,7 +83,8 @@ char *la_objsearch(const char *name, uintptr_t *cookie, unsigned step)
     (void)cookie;
     if (!sim_loader_stand_in(name, path))
         return (char *)name;
-    bool is_renamed = step == LA_SER_ORIG && !strchr(name, '/') && strcmp(name, basename(path)) != 0;
+    bool is_renamed =
+        step == LA_SER_ORIG && !strchr(name, '/') && strcmp(name, basename(path)) != 0;
     return is_renamed ? (char *)name : path;
 }
 
