@@ -56,6 +56,7 @@ typedef enum {
     DC_WHY_CONTAINER = 36,     /* only a container's runtime reads this mask, as it starts */
     DC_WHY_OWN_CHOICE = 37,    /* the word asks the program to choose a device in its own code */
     DC_WHY_OTHER_SETTING = 38, /* Kokkos stops at a thread count or switch it cannot read */
+    DC_WHY_NO_SUCH_ID = 39,    /* CTest allots an id that is none of the N ordinals */
     DC_WHY_LIMIT               /* grows from release to release */
 } dc_why;
 

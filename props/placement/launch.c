@@ -54,13 +54,13 @@ dc_release release_named(const char *name)
 const char *spell_reasons(const dc_reasons *reasons)
 {
     static const char *const words[DC_WHY_LIMIT] = {
-        "mask",        "other-mask", "name-taken",   "overridden",  "list",        "skip",
-        "id",          "rank",       "no-rank",      "not-by-rank", "random",      "ctest",
-        "guard",       "nearest",    "own-gpus",     "read-as",     "cut-short",   "bad-entry",
-        "repeat",      "ignored",    "unverified",   "mps",         "chance",      "unreadable",
-        "contradicts", "beyond",     "no-device",    "no-gpu",      "named-twice", "crowded",
-        "no-group",    "no-claim",   "shared",       "near-miss",   "flat-tiles",  "device-order",
-        "container",   "own-choice", "other-setting"};
+        "mask",        "other-mask", "name-taken",    "overridden",  "list",        "skip",
+        "id",          "rank",       "no-rank",       "not-by-rank", "random",      "ctest",
+        "guard",       "nearest",    "own-gpus",      "read-as",     "cut-short",   "bad-entry",
+        "repeat",      "ignored",    "unverified",    "mps",         "chance",      "unreadable",
+        "contradicts", "beyond",     "no-device",     "no-gpu",      "named-twice", "crowded",
+        "no-group",    "no-claim",   "shared",        "near-miss",   "flat-tiles",  "device-order",
+        "container",   "own-choice", "other-setting", "no-such-id"};
     static char text[DC_REASONS_MAX * 128];
     char *end = text;
     *end = '\0';

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ref/number.h"
+#include "ref/placement/ctest.h"
 #include "ref/placement/other_settings.h"
 #include "ref/request.h"
 
@@ -88,14 +89,11 @@ static int32_t ctest_device(selection *s, int32_t rank)
 {
     const char *type = dc_process_value(ctest_type(s));
     const char *count = dc_process_find(s->process, "CTEST_RESOURCE_GROUP_COUNT");
-    char name[256];
+    char name[64];
     snprintf(name, sizeof name, "CTEST_RESOURCE_GROUP_%d", rank);
     const char *group = dc_process_find(s->process, name);
-    snprintf(name, sizeof name, "CTEST_RESOURCE_GROUP_%d_%s", rank, type);
-    for (char *c = name; *c; c++)
-        if (*c >= 'a' && *c <= 'z')
-            *c += 'A' - 'a';
-    const char *slots = dc_process_find(s->process, name), *text = dc_process_value(slots);
+    const char *slots = dc_ctest_find_group(s->process, rank, type),
+               *text = dc_process_value(slots);
 
     dc_number groups = dc_number_read(dc_process_value(count));
     if (!groups.fits_int || rank >= groups.value)

@@ -7,13 +7,17 @@
 /* MIG instances share an address and differ by UUID (NVIDIA's MIG guide, "Device Enumeration").
  * The partitions of an MI300 share a UUID before ROCm 7.0.1 (ROCm/container-toolkit, pull request
  * 118), and up to 6.1 an address too (ROCm/rocm_smi_lib, issue 208). */
+bool dc_gpu_needs_number(const dc_gpu_identity *gpu)
+{
+    bool is_mig = !strncmp(gpu->uuid, "MIG-", strlen("MIG-"));
+    return (!*gpu->uuid && !*gpu->pci) || (gpu->is_partition && !is_mig);
+}
+
 dc_sameness dc_gpu_same(const dc_gpu_identity *a, const dc_gpu_identity *b)
 {
     if (strcmp(a->uuid, b->uuid) || strcmp(a->pci, b->pci))
         return DC_OTHER_GPU;
-    bool is_unique = !strncmp(a->uuid, "MIG-", strlen("MIG-")) ||
-                     ((*a->uuid || *a->pci) && !a->is_partition && !b->is_partition);
-    if (is_unique)
+    if (!dc_gpu_needs_number(a) && !dc_gpu_needs_number(b))
         return DC_SAME_GPU;
     if (a->number == DC_NONE || b->number == DC_NONE)
         return DC_CANNOT_TELL;

@@ -16,6 +16,9 @@ typedef enum {
     DC_CANNOT_TELL
 } dc_sameness;
 
+/* Whether its UUID and address may be those of another GPU too. */
+bool dc_gpu_needs_number(const dc_gpu_identity *gpu);
+
 dc_sameness dc_gpu_same(const dc_gpu_identity *a, const dc_gpu_identity *b);
 
 /* The number before the masks of the GPU that a process knows as `ordinal`. DC_NONE if the masks

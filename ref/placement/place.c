@@ -38,7 +38,8 @@ void dc_place_masks(dc_placement *placement, const dc_process *process, const dc
 void dc_place_doubt_order(dc_placement *placement, const dc_process *process)
 {
     const char *order = dc_process_value(dc_process_find(process, "CUDA_DEVICE_ORDER"));
-    if (placement->on.name.length > 0 || (order && !strcmp(order, "PCI_BUS_ID")))
+    if (placement->reasons.outcome != DC_DECIDED || placement->on.name.length > 0 ||
+        (order && !strcmp(order, "PCI_BUS_ID")))
         return;
     dc_reason_add(&placement->reasons, DC_WHY_DEVICE_ORDER, NULL, 0);
     placement->ordinal = DC_NONE;

@@ -12,7 +12,8 @@ static const dc_reason_group groups[DC_WHY_LIMIT] = {
     [DC_WHY_CONTRADICTS] = DC_REASON_STOP,     [DC_WHY_BEYOND] = DC_REASON_STOP,
     [DC_WHY_NO_DEVICE] = DC_REASON_STOP,       [DC_WHY_NO_GPU] = DC_REASON_STOP,
     [DC_WHY_NAMED_TWICE] = DC_REASON_STOP,     [DC_WHY_CROWDED] = DC_REASON_STOP,
-    [DC_WHY_NO_GROUP] = DC_REASON_STOP,        [DC_WHY_OTHER_SETTING] = DC_REASON_STOP,
+    [DC_WHY_NO_GROUP] = DC_REASON_STOP,        [DC_WHY_NO_SUCH_ID] = DC_REASON_STOP,
+    [DC_WHY_OTHER_SETTING] = DC_REASON_STOP,
 };
 
 dc_reason_group dc_reason_group_of(dc_why why)

@@ -17,4 +17,7 @@ dc_scope dc_scope_of(const dc_process *process, uint32_t visible, bool masks_dif
 /* Whether a variable that hides GPUs is set otherwise in the two. */
 bool dc_scope_masks_differ(const dc_process *a, const dc_process *b);
 
+/* Whether any is set. */
+bool dc_scope_is_masked(const dc_process *process);
+
 #endif

@@ -1,42 +1,13 @@
 #include "src/base/system/file.h"
 
 #include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
-
-static size_t drop_mark(char *text, size_t size)
-{
-    size_t mark = dc_utf8_mark_length(text, size);
-    if (mark) {
-        memmove(text, text + mark, size - mark);
-        return size - mark;
-    }
-    bool big_endian = !strncmp(text, "\xfe\xff", 2);
-    if (!big_endian && strncmp(text, "\xff\xfe", 2))
-        return size;
-    size_t length = 0;
-    for (size_t i = 2; i + 1 < size; i += 2) {
-        char low = text[i + big_endian], high = text[i + !big_endian];
-        text[length++] = (char)(high || low & 0x80 ? '?' : low);
-    }
-    return length;
-}
-
-static size_t unify_line_ends(char *text, size_t size)
-{
-    size_t length = 0;
-    bool has_line_feeds = memchr(text, '\n', size);
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] != '\r')
-            text[length++] = text[i];
-        else if (!has_line_feeds)
-            text[length++] = '\n';
-    }
-    return length;
-}
 
 char *dc_file_read(const char *path, size_t *size)
 {
@@ -58,15 +29,44 @@ char *dc_file_read(const char *path, size_t *size)
     return text;
 }
 
+/* Takes over `bytes`. NULL, after a message, if they are not what their mark says. */
+static char *from_utf16(const char *path, char *bytes, size_t *size)
+{
+    size_t left = *size, room = 2 * left;
+    char *text = malloc(room + 1), *in = bytes, *out = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool is_open = (intptr_t)converter != -1;
+    if (text && is_open && iconv(converter, &in, &left, &out, &room) != (size_t)-1) {
+        *size = (size_t)(out - text);
+    } else {
+        dc_say("cannot read '%s' as UTF-16 at byte %zu: %s", dc_shown(path).text, *size - left,
+               strerror(errno));
+        free(text);
+        text = NULL;
+    }
+    if (is_open)
+        iconv_close(converter);
+    free(bytes);
+    return text;
+}
+
 char *dc_file_load(const char *path, size_t *size)
 {
     size_t length;
     char *text = dc_file_read(path, &length);
+    if (text && (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2)))
+        text = from_utf16(path, text, &length);
     if (!text)
         return NULL;
-    length = drop_mark(text, length);
-    /* `env -0` has no line ends; a carriage return there belongs to a value. */
-    *size = memchr(text, '\0', length) ? length : unify_line_ends(text, length);
+    /* `env -0` has no lines; a carriage return there belongs to a value. */
+    bool has_lines = !memchr(text, '\0', length);
+    *size = 0;
+    for (size_t i = dc_utf8_mark_length(text, length); i < length; i++) {
+        if (text[i] != '\r' || !has_lines)
+            text[(*size)++] = text[i];
+        else if (i + 1 == length || text[i + 1] != '\n')
+            text[(*size)++] = '\n';
+    }
     text[*size] = '\0';
     char *fitted = realloc(text, *size + 1);
     return fitted ? fitted : text;

@@ -10,8 +10,8 @@
  * NULL, after a message, if it cannot be read or is larger than DC_FILE_MAX. */
 char *dc_file_read(const char *path, size_t *size);
 
-/* The same with no byte-order mark and with "\n" for every line end. UTF-16 becomes ASCII, with '?'
- * for the rest. */
+/* The same with no byte-order mark and with "\n" for every line end. UTF-16 that has its mark
+ * becomes UTF-8. */
 char *dc_file_load(const char *path, size_t *size);
 
 #endif

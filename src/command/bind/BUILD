@@ -11,7 +11,6 @@ dc_library(
         "//src/base/system",
         "//src/base/text",
         "//src/command/placement",
-        "//src/command/placement:environment",
         "//src/command/placement:node",
         "//src/command/verdict",
     ],

@@ -3,13 +3,17 @@
 #define DC_BIND_H
 
 #include "src/command/placement/choose.h"
+#include "src/command/verdict/verdict.h"
 
-/* For dc_chooser.claim. A seat is a name in Linux's abstract socket namespace, which the job's
- * ranks on a node share and which needs no file. The command inherits it, and it ends with the
- * command. */
-bool dc_bind_claim(const dc_node *node, const dc_visible_gpu *gpu, uint32_t seat);
+typedef struct {
+    dc_chooser chooser;
+    const dc_process *process; /* a copy of this one's settings, with the command's arguments */
+    dc_cpus cpus;
+    bool keep_visible, verbose;
+} dc_bind_request;
 
-/* Sets the vendor's lowest mask to `gpu` alone and removes every other. False if it cannot. */
-bool dc_bind_mask(dc_vendor vendor, const dc_visible_gpu *gpu);
+/* Chooses a GPU, claims it, and sets this process's environment to suit. Otherwise it says why, and
+ * returns the status to exit with. */
+dc_exit dc_bind(dc_bind_request *request);
 
 #endif

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ref/placement/other_settings.h"
 #include "src/base/system/cpus.h"
 #include "src/base/text/escape.h"
 #include "src/command/cli/node_options.h"
@@ -17,7 +18,7 @@ enum {
 typedef struct {
     dc_job job;
     dc_node_choice node;
-    dc_environment environments[DC_PLAYED_MAX];
+    dc_environment *environments;
     const char *json_path;
     dc_leniency leniency;
 } options;
@@ -30,12 +31,37 @@ static const dc_launcher *read_launcher(const char *text)
     return &dc_launchers[dc_read_choice("--launcher", text, names, DC_LAUNCHER_LIMIT)];
 }
 
+static dc_environment *add_environment(options *chosen)
+{
+    size_t count = chosen->job.environment_count++;
+    if (count == DC_PLAYED_MAX)
+        dc_refuse("--env-file may be given at most %d times", DC_PLAYED_MAX);
+    chosen->environments = reallocarray(chosen->environments, count + 1, sizeof(dc_environment));
+    if (!chosen->environments)
+        dc_refuse("there is no memory for %zu environments", count + 1);
+    return memset(&chosen->environments[count], 0, sizeof(dc_environment));
+}
+
 static void read_environment(const char *path, options *chosen)
 {
-    if (chosen->job.environment_count == DC_PLAYED_MAX)
-        dc_refuse("--env-file may be given at most %d times", DC_PLAYED_MAX);
-    if (!dc_environment_load(path, &chosen->environments[chosen->job.environment_count++]))
+    if (!dc_environment_load(path, add_environment(chosen)))
         exit(DC_EXIT_USAGE);
+}
+
+/* A program may choose its device by words of its own, so the user must know which ones count. */
+static json_t *name_passed_over(const char *const *words, dc_release release)
+{
+    json_t *passed = json_array();
+    char text[400] = "";
+    for (; words && *words; words++) {
+        if (dc_process_flag_selects_gpu(*words) || dc_other_settings_claim(release, *words))
+            continue;
+        json_array_append_new(passed, dc_json_text(*words));
+        DC_APPEND_TO(text, " %s", dc_shown(*words).text);
+    }
+    if (*text)
+        dc_say("passed over, as Kokkos chooses no device by them:%s", text);
+    return passed;
 }
 
 static _Noreturn void refuse_stray(const char *word)
@@ -129,18 +155,20 @@ dc_exit dc_command_assign(int argc, char **argv)
     bool is_this_process = !job->played && job->environment_count == 0 &&
                            chosen.node.gpus == DC_NONE && !chosen.node.topology;
     if (job->environment_count == 0)
-        dc_copy_environment(&chosen.environments[job->environment_count++]);
+        dc_copy_environment(add_environment(&chosen));
     job->environments = chosen.environments;
     job->chooser.node = dc_open_node(&chosen.node, job->environments, job->chooser.policy, true);
     job->chooser.oversubscribe = chosen.node.oversubscribe;
     if (is_this_process && chosen.node.cpus_count == 0 && !chosen.node.blocks)
-        chosen.node.cpus[chosen.node.cpus_count++] = dc_cpus_of_thread(0);
+        *dc_add_cpus(&chosen.node) = dc_cpus_of_thread(0);
     job->cpus = chosen.node.cpus;
     job->cpus_count = chosen.node.cpus_count;
     job->blocks = chosen.node.blocks || job->chooser.policy == DC_POLICY_NEAREST;
 
     dc_verdict verdict = dc_verdict_new(&chosen.leniency);
     dc_exit status = dc_predict(job, &verdict);
+    json_object_set_new(verdict.document, "passed_over",
+                        name_passed_over(job->flags, job->chooser.release));
     bool saved = dc_json_save(verdict.document, chosen.json_path);
     dc_prediction_print(&verdict, dc_text_stream(chosen.json_path));
     dc_verdict_print(&verdict, dc_text_stream(chosen.json_path));

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ref/placement/filters.h"
 #include "src/base/text/escape.h"
 
 enum {
@@ -14,14 +15,22 @@ enum {
     OVERSUBSCRIBE
 };
 
+dc_cpus *dc_add_cpus(dc_node_choice *choice)
+{
+    if (choice->cpus_count == DC_PLAYED_MAX)
+        dc_refuse("--cpus takes at most %d lists", DC_PLAYED_MAX);
+    choice->cpus = reallocarray(choice->cpus, ++choice->cpus_count, sizeof *choice->cpus);
+    if (!choice->cpus)
+        dc_refuse("there is no memory for %zu lists of CPUs", choice->cpus_count);
+    return &choice->cpus[choice->cpus_count - 1];
+}
+
 static void read_cpus(char *lists, dc_node_choice *choice)
 {
     choice->blocks = !strcmp(lists, "blocks");
     choice->cpus_count = 0;
     for (const char *list; !choice->blocks && (list = strsep(&lists, ":"));) {
-        if (choice->cpus_count == DC_PLAYED_MAX)
-            dc_refuse("--cpus takes at most %d lists", DC_PLAYED_MAX);
-        if (dc_cpus_parse(list, &choice->cpus[choice->cpus_count++]) != DC_OK)
+        if (dc_cpus_parse(list, dc_add_cpus(choice)) != DC_OK)
             dc_refuse("--cpus takes lists of CPUs below %d, such as 0-7,64-71:8-15 or 0xff:0xff00, "
                       "not '%s'",
                       DC_CPUS_MAX, dc_shown(list).text);
@@ -78,19 +87,27 @@ static void check_cpus(const dc_node_choice *choice, const dc_node *node)
 }
 
 /* Taking CUDA on a node whose scheduler set another vendor's mask would ignore that mask. */
-static dc_vendor vendor_of_masks(const dc_environment *environment)
+static dc_vendor vendor_of_masks(const dc_process *process)
 {
-    const dc_process process = {.environment = (const char *const *)environment->entries};
     for (size_t i = 0; i < DC_COUNT(dc_vendor_names); i++)
-        if (dc_process_find(&process, dc_masks[i]))
+        if (dc_process_find(process, dc_masks[i]))
             return (dc_vendor)i;
-    return dc_process_find(&process, "HIP_VISIBLE_DEVICES") ? DC_VENDOR_HIP : DC_VENDOR_CUDA;
+    if (dc_process_find(process, "ONEAPI_DEVICE_SELECTOR"))
+        return DC_VENDOR_LEVEL_ZERO;
+    return dc_process_find(process, "HIP_VISIBLE_DEVICES") ? DC_VENDOR_HIP : DC_VENDOR_CUDA;
 }
 
 const dc_node *dc_open_node(const dc_node_choice *choice, const dc_environment *environment,
                             dc_policy policy, bool with_topology)
 {
     static dc_node node;
+    const dc_process process = {.environment = (const char *const *)environment->entries};
+    /* This machine's driver must number its GPUs as it would for that environment. */
+    const char *order = dc_process_value(dc_process_find(&process, "CUDA_DEVICE_ORDER"));
+    if (order)
+        setenv("CUDA_DEVICE_ORDER", order, 1);
+    else
+        unsetenv("CUDA_DEVICE_ORDER");
     if (choice->gpus != DC_NONE && choice->topology)
         dc_refuse("give --gpus or --topology, not both");
     if (choice->gpus != DC_NONE && (policy == DC_POLICY_NEAREST || choice->blocks))
@@ -98,10 +115,11 @@ const dc_node *dc_open_node(const dc_node_choice *choice, const dc_environment *
             "%s needs to know where the CPUs and GPUs are: give --topology XML instead of --gpus",
             choice->blocks ? "--cpus blocks" : "--policy nearest");
     if (choice->gpus != DC_NONE)
-        node.summary = (dc_node_gpus){choice->vendor == DC_ANY_VENDOR ? vendor_of_masks(environment)
+        node.summary = (dc_node_gpus){choice->vendor == DC_ANY_VENDOR ? vendor_of_masks(&process)
                                                                       : choice->vendor,
                                       (uint32_t)choice->gpus, NULL};
-    else if (choice->topology ? !dc_node_from_file(choice->topology, choice->vendor, &node)
+    else if (choice->topology ? !dc_node_from_file(choice->topology, choice->vendor,
+                                                   dc_filters_flatten_tiles(&process), &node)
                               : !dc_node_from_machine(choice->vendor, with_topology, &node))
         exit(DC_EXIT_USAGE);
     check_cpus(choice, &node);

@@ -12,11 +12,14 @@ typedef struct {
     bool oversubscribe;
     bool blocks; /* --cpus blocks */
     size_t cpus_count;
-    dc_cpus cpus[DC_PLAYED_MAX];
+    dc_cpus *cpus;
 } dc_node_choice;
 
 /* --gpus, --topology, --vendor, --cpus and --oversubscribe, into a static dc_node_choice. */
 extern const struct argp dc_node_options;
+
+/* Room for one more list of CPUs; refuses if there is none. */
+dc_cpus *dc_add_cpus(dc_node_choice *choice);
 
 /* The node that the options describe, or else this machine; refuses if there is none. Call it once,
  * and after copying the environment, from which it may remove the masks. */

@@ -1,6 +1,6 @@
 #include "src/command/decode/explain.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "src/base/wording/finding.h"
 #include "src/command/decode/log.h"
@@ -59,11 +59,11 @@ void dc_explain_id(const dc_explainer *explainer, uint32_t word)
     print_other_reading(explainer, word, read);
 }
 
-static void annotate(const dc_explainer *explainer, dc_log_line line)
+/* Copies the line from `line.next` on. */
+static void annotate(const dc_explainer *explainer, dc_log_line line, bool is_fence)
 {
     const dc_series *series = explainer->release.series;
-    bool is_fence = explainer->is_fence || dc_log_mentions_fence(&line);
-    size_t copied = 0;
+    size_t copied = line.next;
     for (uint32_t word; dc_log_next_id(&line, series->dialect, is_fence, &word);
          copied = line.next) {
         dc_devid_reading read = dc_devid_decode(series->dialect, word, is_fence);
@@ -77,12 +77,26 @@ static void annotate(const dc_explainer *explainer, dc_log_line line)
         fwrite(line.text + copied, 1, line.length - copied, explainer->text);
 }
 
+/* A line that is longer than the buffer goes through it in pieces, each with the end of the one
+ * before, which may say what its first number is. */
 bool dc_explain_log(const dc_explainer *explainer, FILE *log)
 {
-    char *text = NULL;
-    size_t capacity = 0;
-    for (ssize_t length; (length = getline(&text, &capacity, log)) > 0;)
-        annotate(explainer, (dc_log_line){.text = text, .length = (size_t)length});
-    free(text);
+    char text[DC_LOG_PIECE];
+    dc_log_line line = {.text = text};
+    bool is_fence = explainer->is_fence;
+    for (int c = 0; c != EOF;) {
+        if ((c = getc_unlocked(log)) != EOF)
+            text[line.length++] = (char)c;
+        bool is_whole = c == EOF || c == '\n';
+        if (!is_whole && line.length < sizeof text)
+            continue;
+        is_fence = is_fence || dc_log_mentions_fence(&line);
+        size_t end = is_whole ? line.length : dc_log_piece_end(&line);
+        annotate(explainer, (dc_log_line){text, end, line.next}, is_fence);
+        line.next = is_whole ? 0 : DC_LOG_CONTEXT;
+        line.length -= end - line.next;
+        memmove(text, text + end - line.next, line.length);
+        is_fence = explainer->is_fence || (is_fence && !is_whole);
+    }
     return feof(log);
 }

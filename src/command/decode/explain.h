@@ -15,7 +15,8 @@ typedef struct {
 void dc_explain_id(const dc_explainer *explainer, uint32_t word);
 
 /* Copies `log` to the text byte for byte, with an explanation after each id. A line that mentions
- * a fence has a fence's ids. False, with errno set, if the log could not be read to its end. */
+ * a fence has a fence's ids; in one of over 64 KiB, only from that piece on. False, with errno set,
+ * if the log could not be read to its end. */
 bool dc_explain_log(const dc_explainer *explainer, FILE *log);
 
 #endif

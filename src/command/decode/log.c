@@ -20,6 +20,15 @@ static bool ends_with(const char *text, size_t length, const char *suffix)
     return length >= size && !strncasecmp(text + length - size, suffix, size);
 }
 
+size_t dc_log_piece_end(const dc_log_line *piece)
+{
+    size_t end = piece->length;
+    while (end > piece->length - DC_LOG_CONTEXT &&
+           (is_word_byte(piece->text[end - 1]) || piece->text[end - 1] == '.'))
+        end--;
+    return end;
+}
+
 bool dc_log_mentions_fence(const dc_log_line *line)
 {
     for (size_t end = 0; end <= line->length; end++)

@@ -42,10 +42,12 @@ dc_library(
     srcs = [
         "choose.c",
         "node.c",
+        "topology.c",
     ],
     hdrs = [
         "choose.h",
         "node.h",
+        "topology.h",
     ],
     deps = [
         ":placement",

@@ -12,6 +12,8 @@
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 static const char not_assignment[] = "this is not NAME=VALUE";
+static const char binary[] = "this is binary data, not a saved environment";
+static const char launch[] = "a launcher's options are not read, and may change what a rank sees";
 static const char unclosed[] = "a quote or brace is never closed";
 static const char too_many[] = "there are too many variables that bear on placement";
 static const char needs_shell[] =
@@ -24,19 +26,29 @@ typedef struct {
     dc_reading reading;
 } parser;
 
-static bool is_judged(const char *name)
+/* Either of ref/process.h's tests of an entry. */
+typedef bool entry_test(const char *entry);
+
+static bool name_passes(const char *name, entry_test *test)
 {
     char entry[128];
     snprintf(entry, sizeof entry, "%.*s=", (int)strspn(name, NAME_LETTERS), name);
-    return dc_process_selects_gpu(entry);
+    return test(entry);
 }
 
-static bool mentions_judged(const char *text, const char *end)
+static bool mentions(const char *text, const char *end, entry_test *test)
 {
     for (; text < end; text += strspn(text, NAME_LETTERS) + 1)
-        if (isupper((unsigned char)*text) && is_judged(text))
+        if (isupper((unsigned char)*text) && name_passes(text, test))
             return true;
     return false;
+}
+
+/* Other text has assignments too, but an environment has names in capitals. */
+static bool looks_like_variable(const char *entry)
+{
+    size_t length = strspn(entry, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return isupper((unsigned char)*entry) && entry[length] == '=';
 }
 
 static bool at_end(parser *p)
@@ -67,8 +79,18 @@ static bool take_name(parser *p)
 static const char *store(parser *p)
 {
     *p->word_end = '\0';
-    p->reading.variables++;
+    p->reading.variables += looks_like_variable(p->word) || dc_process_affects_placement(p->word);
     return dc_environment_put(p->environment, p->word) ? NULL : too_many;
+}
+
+/* For a value that only a shell could work out. A prediction can do without most. */
+static const char *leave_unknown(parser *p)
+{
+    if (name_passes(p->word, dc_process_selects_gpu))
+        return needs_shell;
+    p->reading.variables += looks_like_variable(p->word);
+    dc_environment_unset(p->environment, p->word);
+    return NULL;
 }
 
 /* After a backslash: `quote` is '"', '$' for $'...', or 0 outside quotes. */
@@ -107,7 +129,7 @@ static const char *take_value(parser *p)
     }
     if (quote)
         return unclosed;
-    return expands && is_judged(p->word) ? needs_shell : store(p);
+    return expands ? leave_unknown(p) : store(p);
 }
 
 /* NAME=VALUE or a bare NAME, any number of times. */
@@ -157,8 +179,8 @@ static const char *take_raw_value(parser *p, const char *end)
         comment++;
     for (end = comment; end > p->next && strchr(BLANKS ";", end[-1]);)
         end--;
-    if (is_judged(p->word) && strcspn(p->next, "$`\n") < (size_t)(end - p->next))
-        return needs_shell;
+    if (strcspn(p->next, "$`\n") < (size_t)(end - p->next))
+        return leave_unknown(p);
     p->word_end = mempcpy(p->word_end, p->next, (size_t)(end - p->next));
     return store(p);
 }
@@ -192,20 +214,21 @@ static const char *take_plain(parser *p, const char *end)
     if (length == 0 || start[length + strspn(start + length, BLANKS)] != '=')
         return not_assignment;
     if (strspn(start, NAME_LETTERS) < length)
-        return mentions_judged(start, start + length) ? not_assignment : NULL;
+        return mentions(start, start + length, dc_process_selects_gpu) ? not_assignment : NULL;
     take_name(p);
     p->next = strchr(p->next, '=') + 1;
     if (start[length] != '=')
         p->next += strspn(p->next, BLANKS);
 
-    bool matters = mentions_judged(start, end);
-    if (!is_quoted(p->next, end) && !(is_judged(start) && strspn(p->next, "\"'")) &&
+    bool matters = mentions(start, end, dc_process_affects_placement);
+    if (!is_quoted(p->next, end) &&
+        !(name_passes(start, dc_process_selects_gpu) && strspn(p->next, "\"'")) &&
         !(matters && is_several(start, end)))
         return take_raw_value(p, end);
     const char *trouble = take_value(p);
     if (!trouble)
         trouble = take_assignments(p);
-    if (trouble && !matters) {
+    if (trouble && !mentions(start, end, dc_process_selects_gpu)) {
         p->next = end;
         return NULL;
     }
@@ -247,25 +270,59 @@ static const char *take_line(parser *p, const char *end)
     return take_assignments(p);
 }
 
+/* Whether the line starts ranks or asks for GPUs, which changes what the ranks see. */
+static bool is_launch(const char *line, const char *end)
+{
+    static const char *const words[] = {"srun ",     "mpirun ", "mpiexec ",
+                                        "flux run ", "jsrun ",  "torchrun "};
+    size_t length = (size_t)(end - line);
+    if (line[strspn(line, BLANKS)] == '#')
+        return !strncmp(line, "#SBATCH", strlen("#SBATCH")) && memmem(line, length, "gpu", 3);
+    for (size_t i = 0; i < DC_COUNT(words); i++) {
+        const char *found = memmem(line, length, words[i], strlen(words[i]));
+        if (found && (found == line || strchr(BLANKS "/", found[-1])))
+            return true;
+    }
+    return false;
+}
+
+static bool has_control_bytes(const char *line, const char *end)
+{
+    for (; line < end; line++)
+        if (iscntrl((unsigned char)*line) && !strchr("\t\n\f\x1b", *line))
+            return true;
+    return false;
+}
+
 static void pass_over(dc_reading *reading, size_t number, const char *line, const char *end,
                       const char *why)
 {
     dc_unread_line unread = {.number = number, .why = why};
     snprintf(unread.start, sizeof unread.start, "%.*s", (int)(end - line), line);
-    if (why == unclosed || why == too_many || mentions_judged(line, end))
+    bool is_fatal = why == unclosed || why == too_many || why == binary;
+    if (is_fatal || (why != launch && mentions(line, end, dc_process_selects_gpu))) {
         reading->fatal = unread;
-    else if (reading->unread_count++ < DC_UNREAD_MAX)
-        reading->unread[reading->unread_count - 1] = unread;
+        return;
+    }
+    /* Half the places are kept for the lines that matter most. */
+    reading->unread_count++;
+    if (reading->named_count < (why == launch ? DC_UNREAD_MAX : DC_UNREAD_MAX / 2))
+        reading->named[reading->named_count++] = unread;
 }
 
 static void take_lines(parser *p)
 {
     for (size_t number = 1; *p->next && !p->reading.fatal.number;) {
-        const char *line = p->next, *trouble = take_line(p, strchrnul(line, '\n'));
+        const char *line = p->next, *end = strchrnul(line, '\n'), *trouble = take_line(p, end);
         p->next = strchrnul(p->next, '\n');
-        if (trouble)
-            pass_over(&p->reading, number, line,
-                      trouble == unclosed ? strchrnul(line, '\n') : p->next, trouble);
+        if (trouble == not_assignment && !p->reading.variables && has_control_bytes(line, end))
+            trouble = binary;
+        bool is_harmless = !trouble || (trouble == not_assignment &&
+                                        !mentions(line, p->next, dc_process_selects_gpu));
+        if (is_harmless && is_launch(line, end))
+            pass_over(&p->reading, number, line, end, launch);
+        else if (trouble)
+            pass_over(&p->reading, number, line, trouble == unclosed ? end : p->next, trouble);
         p->next += *p->next == '\n';
         for (; line < p->next; line++)
             number += *line == '\n';
@@ -277,12 +334,11 @@ static void take_records(parser *p, const char *end)
 {
     for (size_t number = 1; p->next < end && !p->reading.fatal.number; number++) {
         const char *entry = p->next, *entry_end = strchr(entry, '\0');
-        bool assigns = strchr(entry, '=');
-        p->reading.variables += assigns;
+        p->reading.variables += looks_like_variable(entry) || dc_process_affects_placement(entry);
         if (!dc_environment_put(p->environment, entry))
             pass_over(&p->reading, number, entry, entry_end, too_many);
-        else if (!assigns && entry[strspn(entry, "\r\n")])
-            pass_over(&p->reading, number, entry, entry_end, not_assignment);
+        else if (!strchr(entry, '=') && entry[strspn(entry, "\r\n")])
+            pass_over(&p->reading, number, entry, entry_end, binary);
         p->next = entry_end + 1;
     }
 }

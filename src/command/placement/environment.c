@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ref/mask.h"
+#include "ref/placement/scope.h"
 #include "src/base/system/file.h"
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
@@ -50,13 +50,7 @@ void dc_environment_free(dc_environment *environment)
 bool dc_environment_has_masks_of(const dc_environment *environment, const dc_process *process)
 {
     const dc_process own = {.environment = (const char *const *)environment->entries};
-    for (size_t i = 0; i < DC_MASK_COUNT; i++) {
-        const char *a = dc_process_find(&own, dc_masks[i]);
-        const char *b = dc_process_find(process, dc_masks[i]);
-        if (strcmp(a ? a : "", b ? b : ""))
-            return false;
-    }
-    return true;
+    return !dc_scope_masks_differ(&own, process);
 }
 
 static void name_line(const char *path, const dc_unread_line *line, const char *consequence)
@@ -73,16 +67,18 @@ bool dc_environment_load(const char *path, dc_environment *out)
         return false;
     dc_reading reading = dc_environment_parse(text, size, out);
     free(text);
-    for (size_t i = 0; i < reading.unread_count && i < DC_UNREAD_MAX; i++)
-        name_line(path, &reading.unread[i], "; passed over");
-    if (reading.unread_count > DC_UNREAD_MAX)
-        dc_say("%s: %zu more lines passed over", dc_shown(path).text,
-               reading.unread_count - DC_UNREAD_MAX);
     if (reading.fatal.number) {
         name_line(path, &reading.fatal, "");
         return false;
     }
-    if (reading.variables == 0)
+    if (reading.variables == 0) {
         dc_say("'%s' holds no variables; `env >FILE` saves them", dc_shown(path).text);
-    return reading.variables > 0 || reading.unread_count == 0;
+        return false;
+    }
+    for (size_t i = 0; i < reading.named_count; i++)
+        name_line(path, &reading.named[i], "; passed over");
+    if (reading.unread_count > reading.named_count)
+        dc_say("%s: %zu more lines passed over", dc_shown(path).text,
+               reading.unread_count - reading.named_count);
+    return true;
 }

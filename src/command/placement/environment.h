@@ -15,8 +15,8 @@ typedef struct {
     char *entries[DC_ENVIRONMENT_MAX + 1];
 } dc_environment;
 
-/* Copies "NAME=VALUE" in if devcheck judges it, in place of any earlier value. False if there is no
- * room. */
+/* Copies "NAME=VALUE" in if it bears on placement, in place of any earlier value. False if there is
+ * no room. */
 bool dc_environment_put(dc_environment *environment, const char *entry);
 bool dc_environment_put_all(dc_environment *environment, char *const *entries);
 void dc_environment_unset(dc_environment *environment, const char *name);
@@ -25,7 +25,7 @@ void dc_environment_free(dc_environment *environment);
 /* Whether each vendor's mask is the same in both, or set in neither. */
 bool dc_environment_has_masks_of(const dc_environment *environment, const dc_process *process);
 
-#define DC_UNREAD_MAX 8
+#define DC_UNREAD_MAX 16
 
 typedef struct {
     size_t number; /* from 1 */
@@ -34,9 +34,9 @@ typedef struct {
 } dc_unread_line;
 
 typedef struct {
-    size_t variables; /* how many were read, judged or not */
-    size_t unread_count;
-    dc_unread_line unread[DC_UNREAD_MAX]; /* the first lines that were passed over */
+    size_t variables; /* how many were read, kept or not */
+    size_t unread_count, named_count;
+    dc_unread_line named[DC_UNREAD_MAX]; /* some of the lines that were passed over */
     dc_unread_line fatal; /* an unread line that bears on placement; number 0 if there is none */
 } dc_reading;
 
@@ -44,7 +44,8 @@ typedef struct {
  * is run or expanded. `text` has a NUL after its `size` bytes. */
 dc_reading dc_environment_parse(const char *text, size_t size, dc_environment *out);
 
-/* The same from a file, naming each line that it cannot read. False if one of them matters. */
+/* The same from a file, naming each line that it cannot read. False if one of them matters, or the
+ * file is no environment. */
 bool dc_environment_load(const char *path, dc_environment *out);
 
 #endif

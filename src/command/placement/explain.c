@@ -55,6 +55,7 @@ static const char *const sentences[DC_WHY_LIMIT] = {
                          "the node as the container sees it",
     [DC_WHY_OWN_CHOICE] = "with `$S on`, the program chooses a device in its own code, whatever "
                           "Kokkos's settings say",
+    [DC_WHY_NO_SUCH_ID] = "$S allots an id that is not the ordinal of one of the $N GPU$s",
     [DC_WHY_OTHER_SETTING] = "$S is rejected, and $K stops",
 };
 

@@ -62,7 +62,7 @@ static const dc_reason *find_reason(const dc_placement *placement, dc_why why)
 static void judge_reason(dc_judge *judge, int64_t rank, const dc_placement *placement,
                          const dc_reason *reason)
 {
-    bool stops = reason->why >= DC_FIRST_STOP;
+    bool stops = dc_reason_group_of(reason->why) == DC_REASON_STOP;
     json_t *finding;
     if (!fold(judge, stops ? DC_RULE_ASSIGNMENT_ABORTS : DC_RULE_SETTING_MISREAD, reason->why,
               reason->setting, rank, &finding))
@@ -109,8 +109,9 @@ void dc_judge_settings(dc_judge *judge, int64_t rank, const dc_placement *placem
 {
     const dc_reason *list = placement->reasons.list;
     for (const dc_reason *reason = list; reason < list + placement->reasons.count; reason++) {
-        bool misread = reason->why >= DC_FIRST_MISREADING && reason->why < DC_FIRST_DOUBT;
-        if ((misread || reason->why >= DC_FIRST_STOP) && !is_said_before(list, reason))
+        dc_reason_group group = dc_reason_group_of(reason->why);
+        if ((group == DC_REASON_MISREADING || group == DC_REASON_STOP) &&
+            !is_said_before(list, reason))
             judge_reason(judge, rank, placement, reason);
     }
     judge_local_rank(judge, rank, placement);

@@ -100,4 +100,13 @@ test_hexadecimal_without_its_prefix_is_not_misread_in_silence() {
     expect_no_text stderr hexadecimal
 }
 
+test_a_line_of_any_length_goes_through_in_pieces() {
+    local filler
+    for filler in 65500 65525 65530; do
+        { head -c $filler /dev/zero | tr '\0' ' ' && echo 'devID 1 and 33554433'; } >log
+        expect_status 0 "$devcheck" decode <log
+        expect_equal "$(xargs <stdout)" 'devID 1 [Serial, device 0, instance 1] and 33554433 [Cuda, device 0, instance 1]'
+    done
+}
+
 run_tests

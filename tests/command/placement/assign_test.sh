@@ -100,15 +100,46 @@ test_a_line_that_cannot_be_read_is_named() {
         expect_refusal 'job.env, line 3' --gpus 4 --env-file job.env
     done
     [[ ! -e ran ]]
-    expect_assign 0 0 '' --gpus 4 --env-file /dev/null
-    expect_text stderr 'holds no variables'
-    echo 'not an environment' >job.env
-    expect_refusal 'holds no variables' --gpus 4 --env-file job.env
     expect_refusal 'No such file' --gpus 4 --env-file absent
     expect_refusal 'Is a directory' --gpus 4 --env-file .
     expect_refusal 'larger than the limit' --gpus 4 --env-file /dev/zero
     seq -f 'CTEST_RESOURCE_GROUP_%g=gpus' 1025 >job.env
     expect_refusal 'line 1025: there are too many' --gpus 4 --env-file job.env
+}
+
+test_what_is_no_environment_is_refused() {
+    local text
+    for text in '' '# a comment' 'not an environment' $'int main() {\nx = 1;\n}' '{"A": "B=1"}'; do
+        printf '%s' "$text" >job.env
+        expect_refusal 'holds no variables' --gpus 4 --env-file job.env
+    done
+    expect_refusal 'binary data' --gpus 4 --env-file "$devcheck"
+    echo SLURM_LOCALID=1 | gzip >job.env
+    expect_refusal 'binary data' --gpus 4 --env-file job.env
+    printf '\xff\xfeA\x00=\x00\x00\xd8' >job.env
+    expect_refusal 'as UTF-16 at byte 6' --gpus 4 --env-file job.env
+}
+
+test_what_a_batch_script_leaves_to_its_launcher_is_named() {
+    # shellcheck disable=SC2016 # the file is to hold them unexpanded
+    printf '%s\n' '#SBATCH --gpus-per-node=4' 'module load '{a..l} 'export RANK=$SLURM_PROCID' \
+        'export KOKKOS_NUM_THREADS=$N' 'mkdir $SLURM_JOB_ID' 'A=1 srun --gpus-per-task=1 ./app' >job.sh
+    expect_assign 0 0,1 '' --gpus 4 --ranks 2 --env-file job.sh
+    expect_text stderr "line 1: a launcher's options are not read"
+    expect_text stderr 'passed over: A=1 srun --gpus-per-task=1 ./app'
+}
+
+test_words_that_kokkos_does_not_read_are_named() {
+    expect_assign 0 1 '' --gpus 4 -- -in melt --kokkos-device-id=1 --kokkos-num-threads=2
+    expect_json stdout .passed_over '["-in","melt"]'
+    expect_assign 3 -,- '' --gpus 4 --ranks 2 -- -k on g 1
+    expect_text stderr 'passed over, as Kokkos chooses no device by them: -k on g 1'
+    expect_text stderr 'chooses a device in its own code'
+}
+
+test_a_near_miss_of_a_name_is_a_warning() {
+    expect_assign 0 0 setting-misread CUDA_VISIBLE_DEVICE=1 --gpus 2
+    expect_text stderr 'CUDA_VISIBLE_DEVICE=1 has no effect; CUDA_VISIBLE_DEVICES may be meant'
 }
 
 test_topologies_as_editors_save_them() {

@@ -77,6 +77,80 @@ test_a_mask_of_one_gpu_from_the_scheduler_is_the_ranks_own_unless_another_has_it
     expect_refusal 1 'more ranks' FLUX_TASK_LOCAL_ID=1 CUDA_VISIBLE_DEVICES=1 "$job"
 }
 
+test_a_rank_that_has_ended_or_closed_its_descriptors_keeps_its_gpu() {
+    topology nvml 2 2 1 0 1 >node.xml
+    local options=(--topology node.xml --policy nearest --cpus 0) job=(PMIX_NAMESPACE=7 "$size=2")
+    expect_bound CUDA_VISIBLE_DEVICES=0 $rank=0 "${job[@]}" "${options[@]}"
+    expect_bound CUDA_VISIBLE_DEVICES=1 $rank=1 "${job[@]}" "${options[@]}"
+    # The launch's next program starts afresh.
+    expect_bound CUDA_VISIBLE_DEVICES=0 $rank=1 "${job[@]}" "${options[@]}"
+    expect_bound CUDA_VISIBLE_DEVICES=1 $rank=0 "${job[@]}" "${options[@]}"
+}
+
+test_processes_that_no_launcher_numbered_find_a_free_gpu_or_say_so() {
+    hold A=1 B=2 C=3 -- --gpus 2
+    expect_equal "$held" 0
+    local settings
+    for settings in '' "$rank=0 $size=1" 'SLURM_JOB_ID=7 SLURM_LOCALID=0'; do
+        # shellcheck disable=SC2086 # several words
+        expect_bound CUDA_VISIBLE_DEVICES=1 $settings --gpus 2
+        expect_equal "$(<stderr)" ''
+    done
+    expect_status 0 "$devcheck" bind --gpus 2 -- env -u CUDA_VISIBLE_DEVICES \
+        sh -c "'$devcheck' bind --gpus 2 true; true"
+    expect_text stderr 'warning: ordinal 0 is shared'
+    # The ranks of another launch go by their numbers, but not in silence.
+    expect_bound CUDA_VISIBLE_DEVICES=0 $rank=0 $size=2 --gpus 2
+    expect_text stderr 'warning: ordinal 0 is shared'
+}
+
+test_a_file_of_claims_that_cannot_be_used_is_named_and_left_alone() {
+    echo mine >claims
+    expect_bound CUDA_VISIBLE_DEVICES=1 $rank=1 --gpus 2
+    expect_text stderr "cannot use 'claims'"
+    expect_equal "$(<claims)" mine
+}
+
+test_ctest_runs_tests_side_by_side_on_the_gpus_that_it_allots() {
+    echo '{"version": {"major": 1, "minor": 0}, "local": [{"gpus": [{"id": "1"}, {"id": "3"}]}]}' >gpus.json
+    local name
+    for name in a b; do
+        echo "add_test($name $devcheck bind --gpus 4 -- sh -c [[env >$name.env; until test -s a.env -a -s b.env; do sleep 0.1; done]])
+            set_tests_properties($name PROPERTIES RESOURCE_GROUPS gpus:1 ENVIRONMENT CTEST_KOKKOS_DEVICE_TYPE=gpus)"
+    done >CTestTestfile.cmake
+    expect_status 0 ctest -j 2 --timeout 60 --resource-spec-file gpus.json
+    expect_equal "$(grep -h -e ^CUDA_VIS -e ^CTEST_KOKKOS ./?.env | sort | xargs)" \
+        'CUDA_VISIBLE_DEVICES=1 CUDA_VISIBLE_DEVICES=3'
+}
+
+test_keep_visible_puts_the_chosen_gpu_at_the_local_ranks_place() {
+    topology nvml 1 1 1 3 2 1 0 >node.xml
+    expect_bound CUDA_VISIBLE_DEVICES=0,2,1,3 $rank=1 --keep-visible --topology node.xml --policy nearest --cpus 1
+    expect_no_text stdout KOKKOS_DEVICE_ID
+    expect_bound ROCR_VISIBLE_DEVICES=6,5 FLUX_TASK_LOCAL_ID=1 ROCR_VISIBLE_DEVICES=4,5,6 \
+        HIP_VISIBLE_DEVICES=2,1 --keep-visible --gpus 8
+    expect_text stdout KOKKOS_DEVICE_ID=1
+    expect_bound CUDA_VISIBLE_DEVICES=0,1 $rank=1 KOKKOS_DEVICE_ID=0 --keep-visible --gpus 2
+    expect_text stderr "its GPU is at ordinal 1, but the program's settings select ordinal 0"
+    topology ze 1 1 1 1 0 >node.xml
+    expect_status 2 env $rank=0 "$devcheck" bind --keep-visible --topology node.xml --policy nearest --cpus 0 true
+    expect_text stderr 'would have to reorder'
+}
+
+test_a_program_that_takes_its_local_rank_as_an_ordinal_is_told_of_keep_visible() {
+    expect_status 0 env $rank=1 "$devcheck" bind --gpus 4 -- true -k on g 4
+    expect_text stderr 'needs --keep-visible'
+    expect_status 0 env $rank=1 "$devcheck" bind --gpus 4 --keep-visible -- true -k on g 4
+    expect_equal "$(<stderr)" ''
+    expect_status 0 env $rank=1 "$devcheck" bind --gpus 4 -- true -k on g 1
+    expect_equal "$(<stderr)" ''
+}
+
+test_a_selector_that_chose_among_the_gpus_does_not_choose_again() {
+    expect_bound ZE_AFFINITY_MASK=3 $rank=1 ONEAPI_DEVICE_SELECTOR=level_zero:2,3 --gpus 4
+    expect_text stdout ONEAPI_DEVICE_SELECTOR=level_zero:gpu
+}
+
 test_assign_foresees_that_a_mask_for_each_rank_is_kept() {
     printf '%s\n' $rank=0 $size=2 CUDA_VISIBLE_DEVICES=1 >0.env
     printf '%s\n' $rank=1 $size=2 CUDA_VISIBLE_DEVICES=0 >1.env

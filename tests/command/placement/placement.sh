@@ -2,6 +2,7 @@
 # What the tests of `assign` and `bind` share.
 # shellcheck source=tests/harness/harness.sh
 . tests/harness/harness.sh
+export DEVCHECK_CLAIMS=claims # each test has its own, in its directory
 devcheck=$root/src/cli/devcheck
 
 # expect_assign STATUS GPUS RULES [VARIABLE=VALUE...] OPTION...: each rank's GPU, with "-" for null,
