@@ -79,8 +79,8 @@ uint32_t dc_cpus_common(const dc_cpus *a, const dc_cpus *b)
 {
     uint32_t count = 0;
     for (size_t i = 0; i < DC_COUNT(a->words); i++)
-        if (a->words[i] & b->words[i])
-            count += (uint32_t)__builtin_popcountll(a->words[i] & b->words[i]);
+        for (uint64_t both = a->words[i] & b->words[i]; both; both &= both - 1)
+            count++;
     return count;
 }
 
