@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "src/inprocess/runtime/gpus.h"
-#include "src/inprocess/runtime/witness.h"
+#include "src/inprocess/runtime/witnesses.h"
 #include "src/tool/abi.h"
 
 /* Kokkos's own fences nest inside a stream's kernels, but the scenario's never nest. */
@@ -60,16 +60,25 @@ OBSERVE(parallel_reduce, DC_CALL_REDUCE)
 OBSERVE(parallel_scan, DC_CALL_SCAN)
 OBSERVE(fence, DC_CALL_FENCE)
 
+static const char *name_witness(const dc_gpus *gpus)
+{
+    dc_witness_state state = {.watching = DC_WATCH_NOTHING};
+    if (gpus->runtime && (state = dc_witnesses_state(gpus->runtime)).watching != DC_WATCH_NOTHING)
+        return gpus->runtime->witness;
+    fprintf(stderr, "no witness: %s\n", gpus->runtime ? state.why_not : gpus->why_none);
+    return "none";
+}
+
 void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
 {
     (void)load_sequence, (void)count, (void)devices;
     static dc_gpus gpus;
-    dc_witness witness = dc_witness_start(tell_work);
-    if (!strcmp(witness.name, "none"))
-        fprintf(stderr, "no witness: %s\n", witness.why_not);
+    static const dc_witness_listener listener = {.work = tell_work};
+    dc_witnesses_listen(&listener);
+    dc_witnesses_start(DC_WATCH_ALL);
     dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
     printf("{\"record\":\"witness\",\"name\":\"%s\",\"interface\":%" PRIu64 ",\"uuids\":[",
-           witness.name, version);
+           name_witness(&gpus), version);
     for (uint32_t ordinal = 0; ordinal < gpus.count; ordinal++)
         printf("%s\"%s\"", ordinal ? "," : "", gpus.gpus[ordinal].uuid);
     printf("],\"models\":[");
@@ -92,5 +101,5 @@ void kokkosp_request_tool_settings(uint32_t count, dc_tool_settings *settings)
 
 void kokkosp_finalize_library(void)
 {
-    dc_witness_stop();
+    dc_witnesses_stop();
 }

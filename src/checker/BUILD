@@ -4,5 +4,6 @@ load("//bazel:cc.bzl", "dc_shared_library")
 dc_shared_library(
     name = "libdevcheck.so",
     visibility = ["//visibility:public"],
+    exports = "//src/inprocess/runtime:exports.map",
     deps = ["//src/inprocess/checker"],
 )

@@ -31,7 +31,7 @@ test_masked_virtual_devices_keep_it() {
 test_each_fault_breaks_it() {
     simulate cuda 2
     for fault in wrong-device wrong-current wrong-memory lost-launch subscriber-taken \
-        fail:launch fail:cuStreamGetId fail:cuptiGetDeviceId; do
+        fail:launch fail:cuptiGetStreamIdEx fail:cuptiGetDeviceId; do
         DEVCHECK_SIM_FAULT=$fault expect_status 1 "$contract"
     done
 }

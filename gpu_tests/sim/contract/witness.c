@@ -7,7 +7,8 @@
 #include "ref/devid.h"
 #include "src/inprocess/runtime/cuda/cuda_driver.h"
 #include "src/inprocess/runtime/loaded.h"
-#include "src/inprocess/runtime/witness.h"
+#include "src/inprocess/runtime/memory/graphs.h"
+#include "src/inprocess/runtime/witnesses.h"
 
 /* One kernel, as PTX for a real driver and as C for the stand-in: it adds 1 to a cell. */
 static const char ptx[] = ".version 7.0\n.target sm_50\n.address_size 64\n"
@@ -35,6 +36,16 @@ static void sink(const dc_work *work)
 {
     last = *work;
     reports++;
+}
+
+#define CUDA dc_runtime_of_type(DC_TYPE_CUDA)
+
+static dc_witness_state start_witness(void)
+{
+    static const dc_witness_listener listener = {.work = sink};
+    dc_witnesses_listen(&listener);
+    dc_witnesses_start(DC_WATCH_ALL);
+    return dc_witnesses_state(CUDA);
 }
 
 #define SEEN(call, wanted_kind, wanted_ordinal, wanted_stream)                                     \
@@ -77,7 +88,9 @@ static unsigned read_cell(const bench *on)
 {
     unsigned value = 0;
     SEEN(cudaDeviceSynchronize(), DC_WORK_DEVICE_WAIT, on->device, 0);
-    UNSEEN(cudaMemcpy(&value, on->cell, sizeof value, cudaMemcpyDeviceToHost), cudaSuccess);
+    reports = 0;
+    OK(cudaMemcpy(&value, on->cell, sizeof value, cudaMemcpyDeviceToHost));
+    EXPECT(reports == 1 && last.kind == DC_WORK_COPY && last.on_default_stream, true);
     return value;
 }
 
@@ -149,17 +162,35 @@ static void check_created_stream(bench *on, int other_device)
     OK(cudaSetDevice(on->device));
 }
 
+/* The launch is only captured, since the kernel could not reach the cell. */
+static void check_foreign_cell(bench *on, int other_device)
+{
+    cudaStream_t stream;
+    cudaGraph_t graph = NULL;
+    unsigned *cell = NULL;
+    void *arguments[] = {&cell};
+    dc_graph_argument noted = {0};
+    OK(cudaSetDevice(other_device) | cudaMalloc((void **)&cell, 8) | cudaSetDevice(on->device));
+    OK(cudaStreamCreate(&stream));
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    UNSEEN(DRIVER(cuLaunchKernel)(on->kernel, ONE_THREAD, stream, arguments, NULL), CUDA_SUCCESS);
+    OK(cudaStreamEndCapture(stream, &graph));
+    if (EXPECT(dc_graphs_argument(graph, 0, &noted), other_device != on->device))
+        EXPECT(noted.address, other_device != on->device ? (uintptr_t)cell : 0);
+    OK(cudaGraphDestroy(graph) | cudaStreamDestroy(stream) | cudaFree(cell));
+}
+
 static void check_device(int device, int other_device)
 {
     bench on = {.device = device, .arguments = {&on.cell}};
     CUmodule module;
     uint32_t current = UINT32_MAX;
     OK(cudaSetDevice(device));
-    OK(cudaMalloc((void **)&on.cell, 8));
+    SEEN(cudaMalloc((void **)&on.cell, 8), DC_WORK_ALLOCATE, device, 0);
     if (!OK(DRIVER(cuModuleLoadData)(&module, ptx)) ||
         !OK(DRIVER(cuModuleGetFunction)(&on.kernel, module, "count")))
         return;
-    EXPECT(dc_witness_current(&current), true);
+    EXPECT(dc_witnesses_current(CUDA, &current), true);
     EXPECT(current, device);
 
     uint64_t legacy = fresh_id(NULL);
@@ -167,12 +198,13 @@ static void check_device(int device, int other_device)
     check_work(&on, cudaStreamLegacy, legacy);
     SEEN(cudaMemset(on.cell, 0, 4), DC_WORK_MEMSET, device, legacy);
     SEEN(DRIVER(cuCtxSynchronize)(), DC_WORK_DEVICE_WAIT, device, 0);
+    check_foreign_cell(&on, other_device);
     for (int i = 0; i < 2; i++) /* the second may get the first one's handle */
         check_created_stream(&on, other_device);
     check_own_stream(&on);
     on_another_thread(check_own_stream, &on);
     OK(DRIVER(cuModuleUnload)(module));
-    OK(cudaFree(on.cell));
+    SEEN(cudaFree(on.cell), DC_WORK_FREE, device, 0);
 }
 
 /* Streams of a second context on one GPU, and of a primary context after a reset. */
@@ -200,28 +232,28 @@ static void check_taken_slot(void)
     int (*subscribe)(void **, void (*)(void), void *) = dlsym(cupti, "cuptiSubscribe");
     int (*unsubscribe)(void *) = dlsym(cupti, "cuptiUnsubscribe");
     OK(subscribe(&subscriber, ignore, NULL));
-    dc_witness witness = dc_witness_start(sink);
-    OK(strcmp(witness.name, "none"));
+    dc_witness_state witness = start_witness();
+    EXPECT(witness.watching, DC_WATCH_NOTHING);
     if (!EXPECT(strstr(witness.why_not, "another profiler") != NULL, true))
         printf("  %s\n", witness.why_not);
     OK(unsubscribe(subscriber));
-    OK(strcmp(dc_witness_start(sink).name, "cupti"));
+    EXPECT(start_witness().watching, DC_WATCH_ALL);
     SEEN(cudaDeviceSynchronize(), DC_WORK_DEVICE_WAIT, 0, 0);
-    dc_witness_stop();
+    dc_witnesses_start(DC_WATCH_NOTHING);
 }
 
 void check_witness(int count)
 {
-    dc_witness witness = dc_witness_start(sink);
-    if (!OK(strcmp(witness.name, "cupti"))) {
+    dc_witness_state witness = start_witness();
+    if (!EXPECT(witness.watching, DC_WATCH_ALL)) {
         printf("  %s\n", witness.why_not);
         return;
     }
     for (int device = 0; device < count; device++)
         check_device(device, (device + 1) % count);
     check_other_contexts();
-    EXPECT(dc_witness_missed(), 0);
-    dc_witness_stop();
+    EXPECT(dc_witnesses_state(CUDA).missed, 0);
+    dc_witnesses_start(DC_WATCH_NOTHING);
     UNSEEN(cudaDeviceSynchronize(), cudaSuccess);
     check_taken_slot();
 }

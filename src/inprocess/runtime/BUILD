@@ -5,6 +5,7 @@ load("//bazel:cc.bzl", "dc_library")
 package(default_visibility = ["//:users_of_src"])
 
 COMMON = [
+    "cuda/cuda_early.h",
     "gpus.c",
     "runtime.c",
     "source.h",
@@ -12,8 +13,32 @@ COMMON = [
     "witnesses.c",
 ]
 
+MEMORY = [
+    "memory/graphs.c",
+    "memory/layouts.c",
+    "memory/layouts.h",
+    "memory/memory.c",
+    "memory/memory.h",
+]
+
+CUDA_SOURCES = [
+    "cuda/cuda_early.c",
+    "cuda/cuda_gpus.c",
+    "cuda/cupti.c",
+    "cuda/cupti.h",
+    "cuda/cupti_calls.c",
+    "cuda/cupti_kernels.c",
+    "cuda/cupti_streams.c",
+]
+
+HIP_SOURCES = glob([
+    "hip/*.c",
+    "hip/*.h",
+])
+
 HEADERS = [
     "gpus.h",
+    "memory/graphs.h",
     "runtime.h",
     "witness.h",
     "witnesses.h",
@@ -21,23 +46,21 @@ HEADERS = [
 
 dc_library(
     name = "runtime",
-    srcs = COMMON + ([
-        "cuda/cuda_gpus.c",
-        "cuda/cupti.c",
-    ] if CUDA else []) + ([
-        "hip/hip.c",
-        "hip/hip_gpus.c",
-    ] if HIP else []),
+    srcs = COMMON + MEMORY + (CUDA_SOURCES if CUDA else []) + (HIP_SOURCES if HIP else []),
     hdrs = HEADERS,
     implementation_deps = [
+        ":allocations",
+        ":aside",
         ":cupti_library",
         ":imports",
         ":loaded",
         ":names",
         ":virtual",
+        "//src/base/text",
         "@devcheck_cuda//:headers",
         "@devcheck_rocm//:headers",
     ] + ([":cuda_driver"] if CUDA else []),
+    textual_hdrs = ["hip/hip_calls.def"],
     deps = ["//ref"],
 )
 
@@ -62,6 +85,28 @@ dc_library(
 alias(
     name = "gpus",
     actual = ":runtime",
+)
+
+dc_library(
+    name = "allocations",
+    srcs = [
+        "memory/allocations.c",
+        "memory/lock.c",
+    ],
+    hdrs = [
+        "gpus.h",
+        "memory/allocations.h",
+        "memory/lock.h",
+    ],
+    linkopts = ["-pthread"],
+    deps = ["//ref"],
+)
+
+dc_library(
+    name = "aside",
+    srcs = ["aside.c"],
+    hdrs = ["aside.h"],
+    linkopts = ["-pthread"],
 )
 
 dc_library(
@@ -118,3 +163,5 @@ dc_library(
     linkopts = ["-ldl"],
     deps = ["//ref"],
 )
+
+exports_files(["exports.map"])

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +24,7 @@ typedef struct {
 } relocations;
 
 typedef struct {
-    uintptr_t base, read_only_start, read_only_end;
+    uintptr_t base, start, end, read_only_start, read_only_end;
     const Elf64_Sym *symbols;
     const char *strings;
     relocations tables[2];
@@ -38,10 +37,10 @@ typedef struct pending {
 } pending;
 
 typedef struct {
-    const dc_hook *hooks;
-    size_t count;
+    dc_imports *imports;
     pending *first;
-    bool started, failed;
+    unsigned long long loads;
+    bool failed;
 } pass;
 
 /* glibc makes the addresses in a dynamic section absolute, where it can write to it. */
@@ -86,6 +85,10 @@ static object read_object(const struct dl_phdr_info *info)
     for (int i = 0; i < info->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &info->dlpi_phdr[i];
         uintptr_t start = found.base + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD) { /* which are in order of address */
+            found.start = found.end ? found.start : start;
+            found.end = start + segment->p_memsz;
+        }
         if (segment->p_type == PT_DYNAMIC)
             read_dynamic_section(&found, (const Elf64_Dyn *)start);
         if (segment->p_type == PT_GNU_RELRO) {
@@ -94,12 +97,6 @@ static object read_object(const struct dl_phdr_info *info)
         }
     }
     return found;
-}
-
-static bool is_redirected(const object *in, uintptr_t at, void *value)
-{
-    (void)in;
-    return __atomic_load_n((void **)at, __ATOMIC_RELAXED) == value;
 }
 
 static bool write_slot(const object *in, uintptr_t at, void *value)
@@ -112,26 +109,61 @@ static bool write_slot(const object *in, uintptr_t at, void *value)
     return !is_read_only || mprotect(page, (size_t)getpagesize(), PROT_READ) == 0;
 }
 
-static const dc_hook *hook_for(const pass *work, const object *in, const Elf64_Rela *entry)
+static bool find_name(const dc_imports *imports, const object *in, const Elf64_Rela *entry,
+                      size_t *index)
 {
     const Elf64_Sym *symbol = &in->symbols[ELF64_R_SYM(entry->r_info)];
     if (!IS_CALL_SLOT(ELF64_R_TYPE(entry->r_info)) || symbol->st_shndx != SHN_UNDEF)
-        return NULL;
-    for (const dc_hook *hook = work->hooks; hook < work->hooks + work->count; hook++)
-        if (*hook->original && !strcmp(hook->name, in->strings + symbol->st_name))
-            return hook;
-    return NULL;
+        return false;
+    const char *name = in->strings + symbol->st_name;
+    for (*index = 0; *index < imports->count; ++*index)
+        if (*name == *imports->names[*index] && !strcmp(name, imports->names[*index]))
+            return true;
+    return false;
 }
 
-/* Calls `visit` for each slot that should lead to a hook, until it returns false. */
-static bool each_slot(const pass *work, const object *in,
-                      bool (*visit)(const object *in, uintptr_t at, void *replacement))
+/* A fixed-position program that takes a function's address gives every object its own stub for it,
+ * which jumps through the program's slot. */
+static bool is_stub(void *function)
+{
+    Dl_info info;
+    const Elf64_Sym *symbol = NULL;
+    return dladdr1(function, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
+           symbol->st_shndx == SHN_UNDEF && info.dli_saddr == function;
+}
+
+/* As the loader would: among the global objects, and then among the importer's own. */
+static void *look_up(void *importer, const char *name)
+{
+    void *function = dlsym(RTLD_DEFAULT, name);
+    if (!function)
+        function = dlsym(importer, name);
+    return function && !is_stub(function) ? function : NULL;
+}
+
+static bool redirect_slot(const dc_imports *imports, const object *in, void *handle, uintptr_t at,
+                          size_t index)
+{
+    void *now = __atomic_load_n((void **)at, __ATOMIC_RELAXED);
+    if (!now) /* a weak import that nothing defines */
+        return true;
+    bool is_bound = (uintptr_t)now < in->start || (uintptr_t)now >= in->end;
+    if (is_bound && is_stub(now))
+        return true;
+    void *target = is_bound ? now : look_up(handle, imports->names[index]);
+    void *replacement = imports->replace(index, target, handle);
+    return !replacement || replacement == now || write_slot(in, at, replacement);
+}
+
+/* With no handle it only looks: false if the object imports one of the names. */
+static bool redirect_slots(const dc_imports *imports, const object *in, void *handle)
 {
     for (const relocations *table = in->tables; table < in->tables + 2; table++) {
         for (size_t i = 0; table->entries && i < table->bytes / sizeof *table->entries; i++) {
             const Elf64_Rela *entry = &table->entries[i];
-            const dc_hook *hook = hook_for(work, in, entry);
-            if (hook && !visit(in, in->base + entry->r_offset, hook->replacement))
+            size_t index;
+            if (find_name(imports, in, entry, &index) &&
+                !(handle && redirect_slot(imports, in, handle, in->base + entry->r_offset, index)))
                 return false;
         }
     }
@@ -141,14 +173,10 @@ static bool each_slot(const pass *work, const object *in,
 static int note_object(struct dl_phdr_info *info, size_t size, void *data)
 {
     (void)size;
-    static unsigned long long loads_covered; /* the loader's lock, held here, guards it */
     pass *work = data;
-    if (!work->started && info->dlpi_adds == loads_covered)
-        return 1;
-    work->started = true;
-    loads_covered = info->dlpi_adds;
+    work->loads = info->dlpi_adds;
     object in = read_object(info);
-    if (!in.symbols || !in.strings || each_slot(work, &in, is_redirected))
+    if (!in.symbols || !in.strings || redirect_slots(work->imports, &in, NULL))
         return 0;
     pending *note = malloc(sizeof *note + strlen(info->dlpi_name) + 1);
     if (!note) {
@@ -163,31 +191,45 @@ static int note_object(struct dl_phdr_info *info, size_t size, void *data)
 
 /* An object is listed before another thread has finished loading it, and writing to it then would
  * crash the loader. Opening it waits for that, and keeps it from being unloaded meanwhile. */
-static bool redirect(const pass *work, const pending *note)
+static bool redirect_object(const dc_imports *imports, const pending *note)
 {
-    static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
     void *handle = dlopen(*note->path ? note->path : NULL, RTLD_LAZY | RTLD_NOLOAD);
     if (!handle)
         return true;
     struct link_map *map;
-    bool done = true;
-    if (dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && map->l_addr == note->in.base) {
-        pthread_mutex_lock(&writing);
-        done = each_slot(work, &note->in, write_slot);
-        pthread_mutex_unlock(&writing);
-    }
+    bool is_same = dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && map->l_addr == note->in.base;
+    bool done = !is_same || redirect_slots(imports, &note->in, handle);
     dlclose(handle);
     return done;
 }
 
-bool dc_imports_redirect(const dc_hook *hooks, size_t count)
+static int count_loads(struct dl_phdr_info *info, size_t size, void *loads)
 {
-    pass work = {.hooks = hooks, .count = count};
+    (void)size;
+    *(unsigned long long *)loads = info->dlpi_adds;
+    return 1;
+}
+
+bool dc_imports_are_stale(const dc_imports *imports)
+{
+    unsigned long long loads = 0;
+    dl_iterate_phdr(count_loads, &loads);
+    return loads != imports->loads_covered;
+}
+
+bool dc_imports_redirect(dc_imports *imports)
+{
+    if (!dc_imports_are_stale(imports) || atomic_exchange(&imports->is_busy, true))
+        return true;
+    pass work = {.imports = imports};
     dl_iterate_phdr(note_object, &work);
     for (pending *note = work.first, *next; note; note = next) {
         next = note->next;
-        work.failed |= !redirect(&work, note);
+        work.failed |= !redirect_object(imports, note);
         free(note);
     }
+    if (!work.failed)
+        imports->loads_covered = work.loads;
+    imports->is_busy = false;
     return !work.failed;
 }

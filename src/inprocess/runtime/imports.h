@@ -3,19 +3,29 @@
 #ifndef DC_IMPORTS_H
 #define DC_IMPORTS_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
-    const char *name;
-    void *replacement;
-    void **original; /* a hook whose original is NULL is left out */
-} dc_hook;
+    const char *const *names;
+    size_t count;
 
-/* Redirects these imports in every loaded object. An object's calls to a function that it defines
- * itself are left alone. Call it again to cover objects loaded since; that is cheap if there are
- * none. The hooks are never taken out. False if a slot could not be written. Thread-safe, for one
- * set of hooks. */
-bool dc_imports_redirect(const dc_hook *hooks, size_t count);
+    /* What a slot for names[index] should lead to instead of `target`, or NULL to leave it. The
+     * target is what the slot leads to now, which may be an earlier answer, or else what the loader
+     * would put there, or NULL. `importer` is the object's handle. Calls do not overlap. */
+    void *(*replace)(size_t index, void *target, void *importer);
+
+    _Atomic unsigned long long loads_covered;
+    atomic_bool is_busy;
+} dc_imports;
+
+/* Redirects these imports in every loaded object, except an object's calls to a function that it
+ * defines itself. The hooks are never taken out. False if a slot could not be written. It takes the
+ * loader's lock, and returns at once if another thread is at it. */
+bool dc_imports_redirect(dc_imports *imports);
+
+/* Whether objects have been loaded since the last redirection that succeeded. */
+bool dc_imports_are_stale(const dc_imports *imports);
 
 #endif

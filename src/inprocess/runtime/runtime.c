@@ -2,6 +2,7 @@
 
 #include "ref/devid.h"
 #include "ref/status.h"
+#include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/loaded.h"
 
 #if DC_HAVE_CUDA
@@ -21,7 +22,10 @@ const dc_runtime dc_runtimes[] = {
         .type = DC_TYPE_CUDA,
         .vendor = DC_VENDOR_CUDA,
         .libraries = {"libcuda"},
-        .early = {{.name = "CUDA_INJECTION64_PATH", .moved_to = "DEVCHECK_NEXT_CUDA_INJECTION"}},
+        /* Nsight Compute refuses to start while the variable is set. */
+        .early = {{.name = "CUDA_INJECTION64_PATH",
+                   .refused_by = {"ncu", "nv-nsight-cu-cli"},
+                   .moved_to = DC_CUDA_NEXT_INJECTION}},
         .build_needs = "CUDA_HOME",
 #if DC_HAVE_CUDA
         .witness_calls = &dc_cuda_witness,
@@ -35,7 +39,7 @@ const dc_runtime dc_runtimes[] = {
         .type = DC_TYPE_HIP,
         .vendor = DC_VENDOR_HIP,
         .libraries = {"libamdhip64"},
-        .early = {{.name = "HSA_TOOLS_LIB", .separator = ' ', .is_last = true}},
+        .early = {{.name = "HSA_TOOLS_LIB", .separator = ' ', .has_quotes = true, .is_last = true}},
         .build_needs = "ROCM_PATH",
 #if DC_HAVE_HIP
         .witness_calls = &dc_hip_witness,

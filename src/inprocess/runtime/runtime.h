@@ -28,10 +28,12 @@ typedef enum {
 /* A variable that `devcheck run` sets so that the runtime loads the checker as it starts. */
 typedef struct {
     const char *name;
-    const char *value;    /* NULL for the checker's path */
-    char separator;       /* of a list, which keeps the user's entries; 0 for a single value */
-    bool is_last;         /* in the list; otherwise ours goes first */
-    const char *moved_to; /* keeps a single value of the user's; without it, theirs stays */
+    const char *value;         /* NULL for the checker's path */
+    char separator;            /* of a list, which keeps the user's entries; 0 for a single value */
+    bool has_quotes;           /* an entry may stand in double quotes, with \ before " and \ */
+    bool is_last;              /* in the list; otherwise ours goes first */
+    const char *moved_to;      /* keeps a single value of the user's; without it, theirs stays */
+    const char *refused_by[2]; /* programs for whose sake it is left unset */
 } dc_early_variable;
 
 /* What a runtime's own source provides. One that the build has no headers for provides nothing. */
@@ -39,7 +41,7 @@ typedef struct {
     /* Starts, or changes how much is watched. False, with the reason and the remedy, if it cannot.
      * It loads no driver and creates no context. */
     bool (*watch)(dc_watch how_much, char why_not[DC_REASON_SIZE]);
-    void (*resume)(bool resumed); /* for DC_WATCH_SAMPLES; NULL if its hooks are always on */
+    void (*resume)(void); /* turns hooks on again that it has turned off under DC_WATCH_SAMPLES */
     bool (*current)(uint32_t *ordinal);
 } dc_witness_calls;
 

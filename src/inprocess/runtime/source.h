@@ -10,6 +10,11 @@ void dc_source_enter(uint32_t type);
 
 void dc_source_report(const dc_work *work);
 
+/* Whether the calling thread is between dc_witnesses_resume() and dc_witnesses_pause(), and whether
+ * any is. */
+bool dc_source_is_resumed(void);
+bool dc_source_is_any_resumed(void);
+
 /* A call that could not be placed on a device, and a launch whose arguments could not be read. */
 void dc_source_count_missed(uint32_t type);
 void dc_source_count_unread(uint32_t type);

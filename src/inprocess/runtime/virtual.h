@@ -27,6 +27,7 @@ bool dc_virtual_in_effect(void);
 /* The same, for the runtime of one Kokkos backend. */
 bool dc_virtual_stands_for(uint32_t type);
 
-dc_virtual_ordinal_of *dc_virtual_find_ordinal_of(void);
+/* -1 also where there are no virtual GPUs. It does not call the driver. */
+int dc_virtual_ordinal(const void *context);
 
 #endif

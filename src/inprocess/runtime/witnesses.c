@@ -11,7 +11,7 @@
 
 typedef struct {
     atomic_uint requests; /* to bring it up to date; the thread that made the first serves all */
-    atomic_bool has_entered, is_loaded;
+    atomic_bool is_loaded;
     _Atomic dc_watch watching;
     _Atomic pid_t process; /* that started it */
     atomic_uint_fast64_t missed, unread;
@@ -22,6 +22,8 @@ static witness witnesses[DC_RUNTIMES_MAX];
 static const dc_witness_listener *_Atomic listener;
 static _Atomic dc_watch wanted;
 static atomic_bool was_started, is_reporting;
+static atomic_uint resumed_threads;
+static _Thread_local unsigned resumed_depth;
 
 static witness *witness_of(const dc_runtime *runtime)
 {
@@ -55,8 +57,9 @@ static bool watch(const dc_runtime *runtime, dc_watch how_much)
 static void update_alone(const dc_runtime *runtime)
 {
     witness *state = witness_of(runtime);
-    if (!state->has_entered && !dc_runtime_is_loaded(runtime))
+    if (!dc_runtime_is_loaded(runtime))
         return;
+    dc_virtual_library(); /* so that dc_witnesses_state() never has to look for it */
     bool is_new = !atomic_exchange(&state->is_loaded, true);
     dc_watch before = state->watching, how_much = wanted;
     if (how_much != DC_WATCH_NOTHING || before != DC_WATCH_NOTHING)
@@ -99,21 +102,20 @@ void dc_witnesses_stop(void)
     is_reporting = false;
 }
 
-static void resume_all(bool resumed)
-{
-    for (size_t i = 0; i < dc_runtime_count; i++)
-        if (witnesses[i].watching == DC_WATCH_SAMPLES && dc_runtimes[i].witness_calls->resume)
-            dc_runtimes[i].witness_calls->resume(resumed);
-}
-
 void dc_witnesses_resume(void)
 {
-    resume_all(true);
+    if (resumed_depth++ > 0)
+        return;
+    resumed_threads++;
+    for (size_t i = 0; i < dc_runtime_count; i++)
+        if (witnesses[i].watching == DC_WATCH_SAMPLES && dc_runtimes[i].witness_calls->resume)
+            dc_runtimes[i].witness_calls->resume();
 }
 
 void dc_witnesses_pause(void)
 {
-    resume_all(false);
+    if (resumed_depth > 0 && --resumed_depth == 0)
+        resumed_threads--;
 }
 
 dc_witness_state dc_witnesses_state(const dc_runtime *runtime)
@@ -122,7 +124,7 @@ dc_witness_state dc_witnesses_state(const dc_runtime *runtime)
     dc_witness_state state = {
         .is_loaded = from->is_loaded,
         .watching = from->watching,
-        .is_virtual = dc_virtual_stands_for(runtime->type),
+        .is_virtual = from->is_loaded && dc_virtual_stands_for(runtime->type),
         .missed = from->missed,
         .unread = from->unread,
     };
@@ -150,7 +152,6 @@ void dc_source_enter(uint32_t type)
         wanted = how_much;
         is_reporting = how_much != DC_WATCH_NOTHING;
     }
-    witness_of(runtime)->has_entered = true;
     update(runtime);
 }
 
@@ -159,6 +160,16 @@ void dc_source_report(const dc_work *work)
     const dc_witness_listener *to = atomic_load_explicit(&listener, memory_order_acquire);
     if (to && atomic_load_explicit(&is_reporting, memory_order_relaxed))
         to->work(work);
+}
+
+bool dc_source_is_resumed(void)
+{
+    return dc_source_is_any_resumed() && resumed_depth > 0;
+}
+
+bool dc_source_is_any_resumed(void)
+{
+    return resumed_threads > 0;
 }
 
 void dc_source_count_missed(uint32_t type)

@@ -45,7 +45,7 @@ void dc_witnesses_start(dc_watch how_much);
 void dc_witnesses_stop(void);
 
 /* Under DC_WATCH_SAMPLES, a thread's launches, memsets, copies and waits are seen between these.
- * The vendors' callbacks are on while any thread is between them. Pairs may nest. */
+ * Outside, a vendor's callback turns itself off when it next comes. Pairs may nest. */
 void dc_witnesses_resume(void);
 void dc_witnesses_pause(void);
 

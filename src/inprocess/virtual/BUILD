@@ -3,12 +3,6 @@ load("//bazel:cc.bzl", "dc_library", "dc_shared_library")
 
 package(default_visibility = ["//:users_of_src"])
 
-dc_library(
-    name = "pools",
-    srcs = ["pools.c"],
-    hdrs = ["pools.h"],
-)
-
 # Left out, like whatever depends on it, where there is no CUDA toolkit.
 dc_shared_library(
     name = "libdevcheck_virtual.so",
@@ -27,10 +21,10 @@ dc_shared_library(
     linkopts = ["-pthread"],
     exports = ":exports.map",
     deps = [
-        ":pools",
         "//ref",
         "//src/base/system",
         "//src/base/text",
+        "//src/inprocess/runtime:allocations",
         "//src/inprocess/runtime:cuda_driver",
         "//src/inprocess/runtime:loaded",
         "//src/inprocess/runtime:names",

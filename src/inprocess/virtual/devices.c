@@ -81,8 +81,12 @@ bool dc_device_has_context(int ordinal)
 
 CUresult dc_device_reset(int ordinal)
 {
-    CUcontext context = atomic_exchange(&contexts[ordinal], NULL);
-    return context ? driver.cuCtxDestroy(context) : CUDA_SUCCESS;
+    /* The context keeps its ordinal while it ends, since a witness is told of that. */
+    pthread_mutex_lock(&creating);
+    CUresult result = contexts[ordinal] ? driver.cuCtxDestroy(contexts[ordinal]) : CUDA_SUCCESS;
+    contexts[ordinal] = NULL;
+    pthread_mutex_unlock(&creating);
+    return result;
 }
 
 int devcheck_virtual_ordinal_of(const void *context)

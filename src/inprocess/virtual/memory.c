@@ -1,13 +1,15 @@
 /* The runtime's calls on memory and streams that take or give a device. */
 #include <stdint.h>
 
+#include "src/inprocess/runtime/memory/allocations.h"
 #include "src/inprocess/runtime/virtual.h"
 #include "src/inprocess/virtual/devices.h"
-#include "src/inprocess/virtual/pools.h"
 #include "src/inprocess/virtual/real_runtime.h"
 
 /* Defines a call, and its twin for programs built with per-thread default streams. */
 #define WITH_TWIN(define, name) define(name) define(name##_ptsz)
+
+#define REAL_OWNER DC_VIRTUAL_GPUS_MAX /* a device whose ordinal the runtime gives rightly */
 
 static int stream_device(cudaStream_t stream, int otherwise)
 {
@@ -18,12 +20,27 @@ static int stream_device(cudaStream_t stream, int otherwise)
     return ordinal < 0 ? otherwise : ordinal;
 }
 
+/* Memory from a stream-ordered pool belongs to no context, so its device is kept here. */
+static void remember_pooled(const void *start, size_t size, int ordinal)
+{
+    uint32_t owner = ordinal < 0 ? REAL_OWNER : (uint32_t)ordinal;
+    dc_allocations_add(&(dc_allocation){.base = (uintptr_t)start, .size = size, .ordinal = owner});
+}
+
+static int pool_owner(const void *pointer)
+{
+    dc_allocation found;
+    return dc_allocations_find((uintptr_t)pointer, &found) && found.ordinal != REAL_OWNER
+               ? (int)found.ordinal
+               : -1;
+}
+
 static int memory_device(const void *pointer, int otherwise)
 {
     CUcontext context = NULL;
     dc_real_driver()->cuPointerGetAttribute(&context, CU_POINTER_ATTRIBUTE_CONTEXT,
                                             (CUdeviceptr)pointer);
-    int ordinal = context ? devcheck_virtual_ordinal_of(context) : dc_pools_owner(pointer);
+    int ordinal = context ? devcheck_virtual_ordinal_of(context) : pool_owner(pointer);
     return ordinal < 0 ? otherwise : ordinal;
 }
 
@@ -50,7 +67,7 @@ WITH_TWIN(STREAM_GET_DEVICE, cudaStreamGetDevice)
     {                                                                                              \
         cudaError_t error = REAL(name, devPtr, size, hStream);                                     \
         if (!error)                                                                                \
-            dc_pools_remember(*devPtr, size, stream_device(hStream, -1));                          \
+            remember_pooled(*devPtr, size, stream_device(hStream, -1));                            \
         return error;                                                                              \
     }
 WITH_TWIN(MALLOC_ASYNC, cudaMallocAsync)

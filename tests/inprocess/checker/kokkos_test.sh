@@ -41,8 +41,10 @@ test_another_tool_that_leads_back_is_given_up() {
 
 test_it_needs_only_libc_and_exports_only_the_callbacks() {
     expect_equal "$(readelf -d "$checker" | grep NEEDED | grep -cvE 'lib(c|dl|pthread)\.so|ld-linux' || true)" 0
-    expect_equal "$(nm -D -g --defined-only "$checker" | awk '{ print substr($3, 1, 8) }' | uniq -c | xargs)" \
-        '34 kokkosp_'
+    expect_equal "$(nm -D -g --defined-only "$checker" | grep -c ' kokkosp_')" 34
+    # The others are what GPU runtimes call as they start.
+    expect_equal "$(nm -D -g --defined-only "$checker" |
+        grep -cvE ' (kokkosp_.*|InitializeInjection|OnLoad)$' || true)" 0
 }
 
 test_virtual_gpus_that_are_not_preloaded_are_not_ignored_in_silence() {

@@ -1,9 +1,13 @@
 load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
+load("//bazel:device.bzl", "VENDORS", "device_object")
 
 [
     dc_test(
         name = vendor + "_test",
-        srcs = ["witness_test.c"],
+        srcs = [
+            "reports.h",
+            "witness_test.c",
+        ],
         data = data,
         env = {"LD_LIBRARY_PATH": "src/sim/" + vendor},
         tags = ["threads"],
@@ -13,7 +17,10 @@ load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
         ],
     )
     for vendor, data in [
-        ("cuda", []),
+        (
+            "cuda",
+            [":libprofiler.so"],
+        ),
         (
             "hip",
             [":libplugin.so"],
@@ -31,11 +38,99 @@ dc_shared_library(
     deps = ["//src/sim:hip_runtime"],
 )
 
+dc_binary(
+    name = "libprofiler.so",
+    testonly = True,
+    srcs = [
+        "profiler.c",
+        "//src/sim:cuda/libcupti.so.13",
+    ],
+    linkshared = True,
+    deps = ["@devcheck_cuda//:headers"],
+)
+
+cc_library(
+    name = "kernels_header",
+    hdrs = ["kernels.h"],
+)
+
+[device_object(
+    name = "kernels_" + name,
+    src = "kernels.cu",
+    target_compatible_with = vendor.required,
+    vendor = name,
+    deps = [":kernels_header"],
+) for name, vendor in VENDORS.items()]
+
+[dc_test(
+    name = name + "_memory_test",
+    srcs = [
+        "memory_test.c",
+        "reports.h",
+        ":kernels_" + name,
+    ],
+    env = {"LD_LIBRARY_PATH": "src/sim/" + name},
+    deps = [
+        ":kernels_header",
+        "//src/inprocess/runtime",
+        "//src/sim:%s_runtime" % name,
+    ],
+) for name in VENDORS]
+
+# Two copies of a HIP runtime, named as Python wheels name theirs, and a library linked to each.
+[dc_binary(
+    name = "libamdhip64-0000000%d.so" % copy,
+    testonly = True,
+    srcs = ["small_hip.c"],
+    linkopts = ["-Wl,-soname,libamdhip64-0000000%d.so" % copy],
+    linkshared = True,
+    local_defines = ["DEVICE=%d" % copy],
+    deps = ["@devcheck_rocm//:headers"],
+) for copy in (1, 2)]
+
+[dc_binary(
+    name = "libwheel%d.so" % copy,
+    testonly = True,
+    srcs = [
+        "wheel.c",
+        ":libamdhip64-0000000%d.so" % copy,
+    ],
+    linkshared = True,
+    deps = ["@devcheck_rocm//:headers"],
+) for copy in (1, 2)]
+
+dc_binary(
+    name = "libold_driver.so",
+    testonly = True,
+    srcs = ["old_driver.c"],
+    copts = ["-Wno-missing-prototypes"],
+    linkshared = True,
+)
+
+dc_test(
+    name = "several_test",
+    srcs = [
+        "reports.h",
+        "several_test.c",
+    ],
+    data = [
+        ":libold_driver.so",
+        ":libwheel1.so",
+        ":libwheel2.so",
+    ],
+    env = {"LD_LIBRARY_PATH": "src/sim/cuda"},
+    deps = [
+        "//src/inprocess/runtime",
+        "//src/sim:cuda_runtime",
+    ],
+)
+
 dc_test(
     name = "real_hip_test",
     srcs = ["real_hip_test.c"],
     deps = [
         "//src/inprocess/runtime",
+        "//src/inprocess/runtime:allocations",
         "@devcheck_rocm//:runtime",
     ],
 )
@@ -62,9 +157,9 @@ dc_test(
 )
 
 dc_test(
-    name = "pools_test",
-    srcs = ["pools_test.c"],
-    deps = ["//src/inprocess/virtual:pools"],
+    name = "allocations_test",
+    srcs = ["allocations_test.c"],
+    deps = ["//src/inprocess/runtime:allocations"],
 )
 
 sh_test(

@@ -77,6 +77,14 @@ Test(search, in_the_packages_of_an_extension_with_a_static_runtime)
     expect_found("lib/python3.12/site-packages/nvidia/cu40/lib" CUPTI);
 }
 
+Test(search, prefers_the_programs_own_to_a_newer_one)
+{
+    setenv("CUDA_HOME", "toolkit", 1);
+    install("toolkit/lib64" CUPTI);
+    load("lib/python3.12/site-packages/app/core.so");
+    expect_found("lib/python3.12/site-packages/nvidia/cuda_cupti/lib/libcupti.so.39");
+}
+
 Test(search, under_cuda_home)
 {
     setenv("CUDA_HOME", "toolkit", 1);

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "src/inprocess/runtime/gpus.h"
-#include "src/inprocess/runtime/witness.h"
+#include "ref/devid.h"
+#include "src/inprocess/runtime/witnesses.h"
 
-static void expect_remedy(const char *soname, const char *variable)
+static void expect_remedy(uint32_t type, const char *soname, const char *variable)
 {
     static dc_gpus gpus;
     char path[4096];
@@ -17,19 +17,21 @@ static void expect_remedy(const char *soname, const char *variable)
     cr_assert(empty_library && symlink(empty_library, path) == 0 && dlopen(path, RTLD_LAZY));
     free(empty_library);
 
-    dc_witness witness = dc_witness_start(NULL);
-    cr_assert_str_eq(witness.name, "none");
+    dc_witnesses_start(DC_WATCH_ALL);
+    dc_witness_state witness = dc_witnesses_state(dc_runtime_of_type(type));
+    cr_assert(witness.is_loaded && witness.watching == DC_WATCH_NOTHING);
     cr_assert(strstr(witness.why_not, variable), "%s", witness.why_not);
     dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
-    cr_assert(gpus.count == 0 && strstr(gpus.why_none, variable) && !dc_gpus_select(&gpus, 0));
+    cr_assert(gpus.count == 0 && gpus.failed && strstr(gpus.why_none, variable) &&
+              !dc_gpus_select(&gpus, 0));
 }
 
 Test(without_vendors, cuda)
 {
-    expect_remedy("libcuda.so.1", "CUDA_HOME");
+    expect_remedy(DC_TYPE_CUDA, "libcuda.so.1", "CUDA_HOME");
 }
 
 Test(without_vendors, hip)
 {
-    expect_remedy("libamdhip64.so.6", "ROCM_PATH");
+    expect_remedy(DC_TYPE_HIP, "libamdhip64.so.6", "ROCM_PATH");
 }

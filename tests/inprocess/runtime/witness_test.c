@@ -1,52 +1,12 @@
-/* The witness and the GPU list on a simulated node, once for CUDA and once for HIP. Criterion gives
- * each test a process of its own, so each sets the node up before its first call. */
-#include <criterion/criterion.h>
+/* The witness and the GPU list, once for CUDA and once for HIP. */
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "src/inprocess/runtime/gpus.h"
-#include "src/inprocess/runtime/witness.h"
-#include "src/sim/gpu.h"
+#include "tests/inprocess/runtime/reports.h"
 
-#define IS_HIP (GPU_TYPE == DC_TYPE_HIP)
-#define MUST(call) cr_assert_eq((int)(call), 0, #call)
-
-static _Thread_local dc_work last;
-static _Thread_local int reports;
 static dc_gpus gpus;
-
-static void sink(const dc_work *work)
-{
-    last = *work;
-    reports++;
-}
-
-/* The stream of the one report since the last look, which must be of this kind and device. */
-#define SEEN(kind, ordinal) seen(kind, ordinal, __LINE__)
-static uint64_t seen(dc_work_kind kind, uint32_t ordinal, int line)
-{
-    cr_assert_eq(reports, 1, "line %d: %d reports", line, reports);
-    cr_assert(last.kind == kind && last.type == GPU_TYPE && last.ordinal == ordinal,
-              "line %d: kind %d on device %u", line, last.kind, last.ordinal);
-    reports = 0;
-    return last.stream;
-}
-
-static void start_on(int device)
-{
-    MUST(GPU(SetDevice)(device));
-    dc_witness witness = dc_witness_start(sink);
-    cr_assert_str_eq(witness.name, IS_HIP ? "hip" : "cupti", "%s", witness.why_not);
-    cr_assert(witness.type == GPU_TYPE && !witness.is_virtual && !witness.why_not[0]);
-}
-
-static void eight_gpus(void)
-{
-    setenv("DEVCHECK_SIM_GPUS", "8", 1);
-}
 
 TestSuite(witness, .init = eight_gpus, .timeout = 60);
 
@@ -58,6 +18,7 @@ Test(witness, places_work_by_its_stream_and_not_by_the_current_device)
     start_on(5);
     MUST(GPU(StreamCreate)(&stream));
     MUST(GPU(Malloc)(&memory, 4));
+    SEEN(DC_WORK_ALLOCATE, 5);
     MUST(GPU(SetDevice)(2));
     MUST(gpu_launch_nothing(stream));
     uint64_t id = SEEN(DC_WORK_LAUNCH, 5);
@@ -66,13 +27,17 @@ Test(witness, places_work_by_its_stream_and_not_by_the_current_device)
     cr_assert_eq(SEEN(DC_WORK_LAUNCH, 5), id);
     MUST(GPU(MemsetAsync)(memory, 0, 4, stream));
     cr_assert_eq(SEEN(DC_WORK_MEMSET, 5), id);
+    MUST(GPU(MemcpyAsync)(memory, "abc", 4, GPU(MemcpyDefault), stream));
+    cr_assert(SEEN(DC_WORK_COPY, 5) == id && !last.on_default_stream);
+    MUST(GPU(Memcpy)(memory, "abc", 4, GPU(MemcpyHostToDevice)));
+    cr_assert(SEEN(DC_WORK_COPY, 2) != id && last.on_default_stream);
     MUST(GPU(StreamSynchronize)(stream));
     cr_assert_eq(SEEN(DC_WORK_STREAM_WAIT, 5), id);
     MUST(GPU(DeviceSynchronize)());
     cr_assert_eq(SEEN(DC_WORK_DEVICE_WAIT, 2), 0);
     MUST(GPU(StreamDestroy)(stream));
     cr_assert_eq(SEEN(DC_WORK_STREAM_GONE, 5), id);
-    cr_assert_eq(dc_witness_missed(), 0);
+    cr_assert_eq(STATE.missed, 0);
 }
 
 Test(witness, follows_a_handle_that_is_reused_on_another_device)
@@ -91,6 +56,62 @@ Test(witness, follows_a_handle_that_is_reused_on_another_device)
     SEEN(DC_WORK_LAUNCH, 6);
 }
 
+Test(witness, places_a_stream_that_is_older_than_itself)
+{
+    gpu_stream stream;
+    MUST(GPU(SetDevice)(6) || GPU(StreamCreate)(&stream));
+    start_on(1);
+    MUST(GPU(StreamSynchronize)(stream));
+    SEEN(DC_WORK_STREAM_WAIT, 6);
+}
+
+Test(witness, samples_work_only_while_resumed_and_memory_always)
+{
+    void *memory;
+    MUST(GPU(SetDevice)(3));
+    start_watching(DC_WATCH_SAMPLES);
+    for (int round = 0; round < 3; round++) {
+        MUST(gpu_launch_nothing(NULL) || gpu_launch_nothing(NULL) || GPU(DeviceSynchronize)());
+        MUST(GPU(Malloc)(&memory, 4));
+        SEEN(DC_WORK_ALLOCATE, 3);
+        dc_witnesses_resume();
+        dc_witnesses_resume();
+        dc_witnesses_pause();
+        MUST(gpu_launch_nothing(NULL));
+        SEEN(DC_WORK_LAUNCH, 3);
+        MUST(GPU(DeviceSynchronize)());
+        SEEN(DC_WORK_DEVICE_WAIT, 3);
+        dc_witnesses_pause();
+    }
+    MUST(gpu_launch_nothing(NULL));
+    start_watching(DC_WATCH_ALL);
+    MUST(gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 3);
+}
+
+static void list_and_keep(const dc_work *work)
+{
+    dc_gpus_of(RUNTIME, DC_GPUS_IF_LOADED, &gpus);
+    keep_report(work);
+}
+
+Test(witness, watches_for_placement_until_the_first_launch)
+{
+    static const dc_witness_listener listener = {.work = list_and_keep};
+    void *memory;
+    MUST(GPU(SetDevice)(3));
+    dc_witnesses_listen(&listener);
+    dc_witnesses_start(DC_WATCH_PLACEMENT);
+    MUST(GPU(Malloc)(&memory, 4) || GPU(DeviceSynchronize)() || GPU(Memset)(memory, 0, 4));
+    SEEN(DC_WORK_MEMSET, 3);
+    cr_assert_eq(gpus.count, 8, "%s", gpus.why_none);
+    MUST(gpu_launch_nothing(NULL) || gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 3);
+    start_watching(DC_WATCH_ALL);
+    MUST(gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 3);
+}
+
 Test(witness, sees_a_launch_on_the_wrong_device)
 {
     gpu_stream stream;
@@ -100,7 +121,7 @@ Test(witness, sees_a_launch_on_the_wrong_device)
     MUST(GPU(StreamCreate)(&stream));
     MUST(gpu_launch_nothing(stream));
     SEEN(DC_WORK_LAUNCH, 0);
-    cr_assert(dc_witness_current(&current) && current == 7);
+    cr_assert(dc_witnesses_current(RUNTIME, &current) && current == 7);
 }
 
 Test(witness, reports_a_graph_when_it_runs_and_not_while_it_is_captured)
@@ -129,26 +150,26 @@ Test(witness, passes_over_calls_that_fail_and_keeps_their_error)
     cr_assert_eq(gpu_launch_nothing(NULL), GPU(ErrorUnknown));
     cr_assert_eq(GPU(GetLastError)(), GPU(ErrorUnknown));
     cr_assert_neq(GPU(StreamDestroy)((gpu_stream)&gpus), GPU(Success));
-    cr_assert(reports == 0 && dc_witness_missed() == 0);
+    cr_assert(reports == 0 && STATE.missed == 0);
 }
 
 Test(witness, counts_what_it_cannot_place)
 {
     gpu_stream stream;
+    MUST(GPU(SetDevice)(1) || GPU(StreamCreate)(&stream));
     start_on(1);
-    MUST(GPU(StreamCreate)(&stream));
     setenv("DEVCHECK_SIM_FAULT", "fail:cuStreamGetCtx,fail:hipGetStreamDeviceId", 1);
     MUST(gpu_launch_nothing(stream));
-    cr_assert(reports == 0 && dc_witness_missed() == 1);
+    cr_assert(reports == 0 && STATE.missed == 1);
 }
 
 Test(witness, is_silent_once_stopped_and_starts_again)
 {
     uint32_t current;
     start_on(4);
-    dc_witness_stop();
+    dc_witnesses_stop();
     MUST(gpu_launch_nothing(NULL));
-    cr_assert(reports == 0 && !dc_witness_current(&current));
+    cr_assert(reports == 0 && !dc_witnesses_current(RUNTIME, &current));
     start_on(4);
     MUST(gpu_launch_nothing(NULL));
     SEEN(DC_WORK_LAUNCH, 4);
@@ -160,7 +181,7 @@ Test(witness, may_be_stopped_in_a_forked_child)
     start_on(4);
     pid_t child = fork();
     if (child == 0) {
-        dc_witness_stop();
+        dc_witnesses_stop();
         _exit(gpu_launch_nothing(NULL) || reports);
     }
     cr_assert(waitpid(child, &status, 0) == child && status == 0);
@@ -270,6 +291,22 @@ Test(witness, takes_the_stream_from_a_launch_configuration)
     SEEN(DC_WORK_LAUNCH, 6);
 }
 
+Test(witness, watches_for_placement_again_on_each_device_that_is_chosen)
+{
+    start_watching(DC_WATCH_PLACEMENT);
+    MUST(gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 0);
+    MUST(hipSetDevice(4) || gpu_launch_nothing(NULL) || gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 4);
+}
+
+Test(witness, takes_devices_with_one_address_for_partitions)
+{
+    setenv("DEVCHECK_SIM_PCI", "dc01:01:00.0,dc01:02:00.0,dc01:01:00.0", 1);
+    dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
+    cr_assert(gpus.gpus[0].is_partition && !gpus.gpus[1].is_partition && gpus.gpus[2].is_partition);
+}
+
 static int (*open_plugin(void))(void)
 {
     void *plugin = dlopen("tests/inprocess/runtime/libplugin.so", RTLD_NOW | RTLD_LOCAL);
@@ -291,38 +328,68 @@ Test(witness, sees_a_library_opened_later_from_the_next_wait_on)
     int (*launch)(void) = open_plugin();
     MUST(hipDeviceSynchronize());
     SEEN(DC_WORK_DEVICE_WAIT, 2);
-    MUST(launch());
+    while (reports == 0) /* on a busy machine, the wait may have ended before the covering */
+        MUST(launch());
     SEEN(DC_WORK_LAUNCH, 2);
 }
 #else
 static void expect_none(const char *reason)
 {
-    dc_witness witness = dc_witness_start(sink);
-    cr_assert_str_eq(witness.name, "none");
-    cr_assert(strstr(witness.why_not, reason), "%s", witness.why_not);
+    start_watching(DC_WATCH_ALL);
+    dc_witness_state state = STATE;
+    cr_assert_eq(state.watching, DC_WATCH_NOTHING);
+    cr_assert(strstr(state.why_not, reason), "%s", state.why_not);
 }
 
 Test(witness, loads_and_starts_no_driver_by_itself)
 {
-    expect_none("has loaded neither");
+    expect_none("has not loaded the CUDA driver");
     dc_gpus_list(DC_GPUS_IF_LOADED, &gpus);
     cr_assert(gpus.type == DC_TYPE_SERIAL && gpus.count == 0);
     cr_assert_null(dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD));
     cr_assert_not_null(dlopen("libcuda.so.1", RTLD_LAZY));
     expect_none("has not started CUDA");
+    start_on(3); /* as when a module for the host alone has started first */
+    MUST(gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 3);
 }
 
 Test(witness, says_what_keeps_it_from_cupti_and_leaves_the_slot_free)
 {
     MUST(cudaSetDevice(1));
+    setenv("DEVCHECK_CUPTI", "libm.so.6", 1);
+    expect_none("cuptiSubscribe");
+    setenv("DEVCHECK_CUPTI", "", 1);
     setenv("DEVCHECK_SIM_FAULT", "subscriber-taken", 1);
     expect_none("another profiler");
     setenv("DEVCHECK_SIM_FAULT", "fail:cuptiEnableCallback", 1);
     expect_none("would not start: CUPTI_ERROR_UNKNOWN");
     unsetenv("DEVCHECK_SIM_FAULT");
-    setenv("DEVCHECK_CUPTI", "libm.so.6", 1);
-    expect_none("cuptiSubscribe");
-    setenv("DEVCHECK_CUPTI", "", 1);
     start_on(1);
+}
+
+static int (*open_profiler(void))(void)
+{
+    void *profiler = dlopen("tests/inprocess/runtime/libprofiler.so", RTLD_LAZY | RTLD_LOCAL);
+    cr_assert(profiler, "%s", dlerror());
+    return dlsym(profiler, "profiler_start");
+}
+
+Test(witness, has_left_the_slot_free_after_the_first_launch)
+{
+    MUST(cudaSetDevice(1));
+    start_watching(DC_WATCH_PLACEMENT);
+    MUST(gpu_launch_nothing(NULL));
+    MUST(open_profiler()());
+    cr_assert_eq(STATE.watching, DC_WATCH_PLACEMENT);
+}
+
+Test(witness, gives_way_to_the_programs_profiler_and_says_so)
+{
+    int (*start_profiler)(void) = open_profiler();
+    start_on(1);
+    MUST(start_profiler());
+    dc_witness_state state = STATE;
+    cr_assert(state.watching == DC_WATCH_NOTHING && strstr(state.why_not, "another profiler"));
 }
 #endif

@@ -1,305 +1,273 @@
 /* The witness on NVIDIA: CUPTI's callbacks around the driver's calls. They come on the calling
- * thread, and also from a runtime that is linked statically. */
-#include <cupti.h>
+ * thread, and also from a runtime that is linked statically. A process has room for one subscriber,
+ * and the program's own profiler goes first. */
+#include "src/inprocess/runtime/cuda/cupti.h"
+
 #include <dlfcn.h>
 #include <stdatomic.h>
-#include <stddef.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "ref/devid.h"
 #include "ref/status.h"
-#include "src/inprocess/runtime/cuda/cuda_driver.h"
+#include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/cuda/cupti_library.h"
+#include "src/inprocess/runtime/imports.h"
+#include "src/inprocess/runtime/memory/allocations.h"
+#include "src/inprocess/runtime/memory/graphs.h"
 #include "src/inprocess/runtime/source.h"
 #include "src/inprocess/runtime/virtual.h"
 
-typedef enum {
-    UNWATCHED,
-    ON_STREAM_ARGUMENT,
-    ON_STREAM_IN_CONFIG,
-    ON_DEFAULT_STREAM,
-    WAITS_FOR_CURRENT_CONTEXT,
-    WAITS_FOR_CONTEXT_ARGUMENT,
-    DESTROYS_STREAM,
-    DESTROYS_CONTEXT,
-    BEGINS_CAPTURE,
-} call_shape;
+#define TAKEN "another profiler holds CUPTI's one subscriber slot; run without it"
+#define OLDEST_DRIVER 12000
+#define FIRST_OPTIONAL_ID 700  /* which the CUPTI of CUDA 12.0 does not know */
+#define WORKS_FOR_PLACEMENT 64 /* after as many copies and memsets, no launch is waited for */
 
-typedef struct {
-    uint8_t shape, kind;
-    uint8_t stream_offset; /* within the call's parameters */
-    bool per_thread;       /* stream 0 is the thread's own, not the legacy one */
-} watched_call;
-
-#define ID(call) CUPTI_DRIVER_TRACE_CBID_##call
-#define STREAM_CALL(call, kind)                                                                    \
-    [ID(call)] = {ON_STREAM_ARGUMENT, kind, offsetof(call##_params, hStream), false},              \
-    [ID(call##_ptsz)] = {ON_STREAM_ARGUMENT, kind, offsetof(call##_ptsz_params, hStream), true}
-#define MEMSET_CALLS(call)                                                                         \
-    STREAM_CALL(call##Async, DC_WORK_MEMSET),                                                      \
-        [ID(call##_v2)] = {ON_DEFAULT_STREAM, DC_WORK_MEMSET, 0, false},                           \
-        [ID(call##_v2_ptds)] = {ON_DEFAULT_STREAM, DC_WORK_MEMSET, 0, true}
-
-/* Callback ids never change, and a program may run on a newer CUDA than this was built with. */
-enum {
-    BEGIN_CAPTURE_TO_GRAPH = 720,
-    BEGIN_CAPTURE_TO_GRAPH_PTSZ,
-    CTX_SYNCHRONIZE_V2 = 800
-};
-
-static const watched_call calls[] = {
-    STREAM_CALL(cuLaunchKernel, DC_WORK_LAUNCH),
-    STREAM_CALL(cuLaunchCooperativeKernel, DC_WORK_LAUNCH),
-    STREAM_CALL(cuGraphLaunch, DC_WORK_LAUNCH),
-    [ID(cuLaunchKernelEx)] = {ON_STREAM_IN_CONFIG, DC_WORK_LAUNCH, 0, false},
-    [ID(cuLaunchKernelEx_ptsz)] = {ON_STREAM_IN_CONFIG, DC_WORK_LAUNCH, 0, true},
-    MEMSET_CALLS(cuMemsetD8),
-    MEMSET_CALLS(cuMemsetD16),
-    MEMSET_CALLS(cuMemsetD32),
-    MEMSET_CALLS(cuMemsetD2D8),
-    MEMSET_CALLS(cuMemsetD2D16),
-    MEMSET_CALLS(cuMemsetD2D32),
-    STREAM_CALL(cuStreamSynchronize, DC_WORK_STREAM_WAIT),
-    [ID(cuCtxSynchronize)] = {.shape = WAITS_FOR_CURRENT_CONTEXT},
-    [CTX_SYNCHRONIZE_V2] = {.shape = WAITS_FOR_CONTEXT_ARGUMENT},
-    [ID(cuStreamDestroy_v2)] = {.shape = DESTROYS_STREAM},
-    [ID(cuCtxDestroy_v2)] = {.shape = DESTROYS_CONTEXT},
-    [ID(cuDevicePrimaryCtxRelease)] = {.shape = DESTROYS_CONTEXT},
-    [ID(cuDevicePrimaryCtxRelease_v2)] = {.shape = DESTROYS_CONTEXT},
-    [ID(cuDevicePrimaryCtxReset)] = {.shape = DESTROYS_CONTEXT},
-    [ID(cuDevicePrimaryCtxReset_v2)] = {.shape = DESTROYS_CONTEXT},
-    [ID(cuStreamBeginCapture_v2)] = {.shape = BEGINS_CAPTURE},
-    [ID(cuStreamBeginCapture_v2_ptsz)] = {.shape = BEGINS_CAPTURE},
-    [BEGIN_CAPTURE_TO_GRAPH] = {.shape = BEGINS_CAPTURE},
-    [BEGIN_CAPTURE_TO_GRAPH_PTSZ] = {.shape = BEGINS_CAPTURE},
-};
-#define CALL_COUNT DC_COUNT(calls)
-
-static dc_cuda_driver driver;
-static dc_virtual_ordinal_of *virtual_ordinal_of;
+dc_cupti_calls dc_cupti;
 static struct {
     __typeof__(cuptiSubscribe) *subscribe;
     __typeof__(cuptiUnsubscribe) *unsubscribe;
     __typeof__(cuptiEnableCallback) *enable;
-    __typeof__(cuptiGetDeviceId) *device_id;
     __typeof__(cuptiGetResultString) *result_string;
-    CUpti_SubscriberHandle subscriber;
 } cupti;
 
-/* Until a program captures a graph, no launch pays for asking whether it is being captured. */
-static atomic_bool has_captured;
+static _Atomic CUpti_SubscriberHandle subscriber;
+static _Atomic dc_watch watching;
+static atomic_uint works_seen;
+static _Atomic uint64_t turned_off[DC_CUPTI_CALL_LIMIT / 64]; /* between samples, by id */
 
-/* Each thread remembers where its last few streams live. The driver reuses handles, so whatever
- * destroys one starts a new era, in which nothing is remembered. */
-static atomic_uint_fast64_t era = 1;
-#define REMEMBERED 7
-static _Thread_local __attribute__((tls_model("initial-exec"))) struct place {
-    uint64_t era;
-    CUcontext current;
-    CUstream stream;
-    dc_work work;
-} remembered[REMEMBERED], being_destroyed;
+static const CUpti_CallbackId resources[] = {
+    CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED,
+    CUPTI_CBID_RESOURCE_STREAM_CREATED,
+    CUPTI_CBID_RESOURCE_STREAM_DESTROY_STARTING,
+    CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING,
+};
 
-static bool place_context(CUcontext context, uint32_t *ordinal)
+/* False if there was no subscription. */
+static bool unsubscribe(void)
 {
-    int shown = virtual_ordinal_of ? virtual_ordinal_of(context) : -1;
-    if (shown < 0)
-        return context && cupti.device_id(context, ordinal) == CUPTI_SUCCESS;
-    *ordinal = (uint32_t)shown;
-    return true;
+    CUpti_SubscriberHandle held = atomic_exchange(&subscriber, NULL);
+    watching = DC_WATCH_NOTHING;
+    if (held)
+        cupti.unsubscribe(held);
+    return held;
 }
 
-/* By the stream's own context: a thread may wait on, or launch into, another device's stream. */
-static bool place_stream(CUcontext current, CUstream stream, dc_work *work)
+static CUptiResult enable_call(bool on, CUpti_CallbackId id)
 {
-    struct place *place = &remembered[((uintptr_t)stream ^ (uintptr_t)current) % REMEMBERED];
-    uint64_t now = atomic_load_explicit(&era, memory_order_acquire);
-    if (place->era != now || place->stream != stream || place->current != current) {
-        CUcontext owner;
-        unsigned long long id;
-        uint32_t ordinal;
-        if (driver.cuStreamGetCtx(stream, &owner) || driver.cuStreamGetId(stream, &id) ||
-            !place_context(owner, &ordinal))
-            return false;
-        *place = (struct place){
-            now, current, stream, {.type = DC_TYPE_CUDA, .ordinal = ordinal, .stream = id}};
+    CUpti_SubscriberHandle held = subscriber;
+    return held ? cupti.enable(on, held, CUPTI_CB_DOMAIN_DRIVER_API, id) : CUPTI_SUCCESS;
+}
+
+static void resume(void)
+{
+    for (size_t i = 0; i < DC_COUNT(turned_off); i++) {
+        uint64_t ids = turned_off[i] ? atomic_exchange(&turned_off[i], 0) : 0;
+        for (; ids; ids &= ids - 1)
+            enable_call(true, (CUpti_CallbackId)(i * 64) + (unsigned)__builtin_ctzll(ids));
     }
-    *work = place->work;
-    return true;
 }
 
-static bool is_being_captured(CUstream stream)
+/* Switching one callback takes about as long as its coming does, so only those that the program
+ * uses are switched. */
+static void turn_off(CUpti_CallbackId id)
 {
-    CUstreamCaptureStatus status;
-    return atomic_load_explicit(&has_captured, memory_order_relaxed) &&
-           stream != CU_STREAM_LEGACY && !driver.cuStreamIsCapturing(stream, &status) &&
-           status != CU_STREAM_CAPTURE_STATUS_NONE;
-}
-
-static void saw_stream_work(const watched_call *call, CUcontext current, CUstream stream)
-{
-    if (!stream)
-        stream = call->per_thread ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
-    if (is_being_captured(stream))
+    if (dc_source_is_any_resumed())
         return;
-    dc_work work;
-    if (!place_stream(current, stream, &work)) {
-        dc_source_count_missed(DC_TYPE_CUDA);
-        return;
-    }
-    work.kind = call->kind;
-    dc_source_report(&work);
+    enable_call(false, id);
+    turned_off[id / 64] |= UINT64_C(1) << id % 64;
+    if (dc_source_is_any_resumed() || watching != DC_WATCH_SAMPLES)
+        resume();
 }
 
-static void saw_device_wait(CUcontext context)
+static void after_call_for_placement(CUpti_CallbackId id, const CUpti_CallbackData *data)
 {
-    dc_work work = {.kind = DC_WORK_DEVICE_WAIT, .type = DC_TYPE_CUDA};
-    if (place_context(context, &work.ordinal))
-        dc_source_report(&work);
+    dc_watch placing = DC_WATCH_PLACEMENT;
+    if (dc_cupti_after_call(id, data) &&
+        (dc_cupti_is_launch(id) || ++works_seen >= WORKS_FOR_PLACEMENT) &&
+        atomic_compare_exchange_strong(&watching, &placing, DC_WATCH_NOTHING))
+        unsubscribe();
+}
+
+static void on_driver_call(dc_watch how_much, CUpti_CallbackId id, const CUpti_CallbackData *data)
+{
+    if (data->callbackSite == CUPTI_API_ENTER)
+        dc_cupti_before_call(id, data);
+    else if (how_much == DC_WATCH_PLACEMENT)
+        after_call_for_placement(id, data);
+    else if (how_much == DC_WATCH_ALL || dc_cupti_group_of(id) == DC_CUPTI_STATE ||
+             dc_source_is_resumed())
+        dc_cupti_after_call(id, data);
     else
-        dc_source_count_missed(DC_TYPE_CUDA);
+        turn_off(id);
 }
 
-static void before_stream_is_destroyed(const CUpti_CallbackData *data)
+static void context_ending(CUcontext context)
 {
-    const cuStreamDestroy_v2_params *parameters = data->functionParams;
-    if (!place_stream(data->context, parameters->hStream, &being_destroyed.work))
-        being_destroyed.work.stream = 0;
-    being_destroyed.work.kind = DC_WORK_STREAM_GONE;
-    era++; /* now, since another thread may be given the handle before this call returns */
+    uint32_t ordinal;
+    if (!dc_cupti_place_context(context, &ordinal))
+        ordinal = DC_EVERY_DEVICE;
+    dc_allocations_forget(DC_TYPE_CUDA, ordinal);
+    dc_cupti_forget_streams();
+    dc_cupti_forget_kernels();
 }
 
-static void after_success(const watched_call *call, const CUpti_CallbackData *data)
+static void on_resource(dc_watch how_much, CUpti_CallbackId id, const CUpti_ResourceData *data)
 {
-    const char *parameters = data->functionParams;
-    switch ((call_shape)call->shape) {
-    case ON_STREAM_ARGUMENT:
-        saw_stream_work(call, data->context, *(const CUstream *)(parameters + call->stream_offset));
-        break;
-    case ON_STREAM_IN_CONFIG:
-        saw_stream_work(call, data->context,
-                        ((const cuLaunchKernelEx_params *)parameters)->config->hStream);
-        break;
-    case ON_DEFAULT_STREAM:
-        saw_stream_work(call, data->context, NULL);
-        break;
-    case WAITS_FOR_CURRENT_CONTEXT:
-        saw_device_wait(data->context);
-        break;
-    case WAITS_FOR_CONTEXT_ARGUMENT: {
-        CUcontext context = *(const CUcontext *)parameters;
-        saw_device_wait(context ? context : data->context);
-        break;
-    }
-    case DESTROYS_STREAM:
-        if (being_destroyed.work.stream)
-            dc_source_report(&being_destroyed.work);
-        break;
-    case DESTROYS_CONTEXT:
-        era++;
-        break;
-    case BEGINS_CAPTURE:
-        has_captured = true;
-        break;
-    case UNWATCHED:
-        break;
-    }
+    if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED)
+        dc_cupti_node_created();
+    else if (id == CUPTI_CBID_RESOURCE_STREAM_CREATED)
+        dc_cupti_stream_created(data->context, data->resourceHandle.stream);
+    else if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
+        context_ending(data->context);
+    else if (id == CUPTI_CBID_RESOURCE_STREAM_DESTROY_STARTING && how_much != DC_WATCH_PLACEMENT)
+        dc_cupti_stream_ending(data->context, data->resourceHandle.stream);
 }
 
-static void on_driver_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                           const void *callback_data)
+static void on_callback(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                        const void *data)
 {
     (void)unused;
-    if (domain != CUPTI_CB_DOMAIN_DRIVER_API || id >= CALL_COUNT)
+    dc_watch how_much = atomic_load_explicit(&watching, memory_order_acquire);
+    if (how_much == DC_WATCH_NOTHING)
         return;
-    const CUpti_CallbackData *data = callback_data;
-    if (data->callbackSite == CUPTI_API_ENTER) {
-        if (calls[id].shape == DESTROYS_STREAM)
-            before_stream_is_destroyed(data);
-    } else if (*(const CUresult *)data->functionReturnValue == CUDA_SUCCESS) {
-        after_success(&calls[id], data);
-    }
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API && id < DC_CUPTI_CALL_LIMIT)
+        on_driver_call(how_much, id, data);
+    else if (domain == CUPTI_CB_DOMAIN_RESOURCE)
+        on_resource(how_much, id, data);
 }
+
+static CUptiResult enable_callbacks(CUpti_SubscriberHandle held, dc_watch how_much)
+{
+    CUptiResult result = CUPTI_SUCCESS;
+    for (size_t i = 0; i < DC_COUNT(resources) && !result; i++)
+        result = cupti.enable(1, held, CUPTI_CB_DOMAIN_RESOURCE, resources[i]);
+    for (CUpti_CallbackId id = 0; id < DC_CUPTI_CALL_LIMIT && !result; id++) {
+        dc_cupti_group group = dc_cupti_group_of(id);
+        if (how_much == DC_WATCH_PLACEMENT ? group == DC_CUPTI_WORK : group != DC_CUPTI_UNWATCHED)
+            result = cupti.enable(1, held, CUPTI_CB_DOMAIN_DRIVER_API, id);
+        if (id >= FIRST_OPTIONAL_ID)
+            result = CUPTI_SUCCESS;
+    }
+    return result;
+}
+
+static bool subscribe(dc_watch how_much, char why_not[DC_REASON_SIZE])
+{
+    CUpti_SubscriberHandle held;
+    CUptiResult result = cupti.subscribe(&held, on_callback, NULL);
+    if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED ||
+        result == CUPTI_ERROR_MAX_LIMIT_REACHED)
+        return dc_source_refuse(why_not, TAKEN);
+    if (!result && (result = enable_callbacks(held, how_much)))
+        cupti.unsubscribe(held);
+    if (result) {
+        const char *name = "an unknown error";
+        cupti.result_string(result, &name);
+        return dc_source_refuse(why_not, "CUPTI would not start: %s", name);
+    }
+    works_seen = 0;
+    subscriber = held;
+    watching = how_much;
+    return true;
+}
+
+static __typeof__(cuptiSubscribe) *_Atomic their_subscribe;
+
+static CUptiResult give_way(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback, void *data)
+{
+    if (unsubscribe())
+        dc_source_lose(DC_TYPE_CUDA, TAKEN);
+    return their_subscribe(handle, callback, data);
+}
+
+static void *replace_subscribe(size_t index, void *target, void *importer)
+{
+    (void)index, (void)importer;
+    if (!their_subscribe)
+        their_subscribe = target;
+    return target && target == (void *)their_subscribe ? give_way : NULL;
+}
+
+static dc_imports profilers = {
+    .names = (const char *const[]){"cuptiSubscribe"}, .count = 1, .replace = replace_subscribe};
 
 static bool bind_cupti(void *library)
 {
     return (cupti.subscribe = dlsym(library, "cuptiSubscribe")) &&
            (cupti.unsubscribe = dlsym(library, "cuptiUnsubscribe")) &&
            (cupti.enable = dlsym(library, "cuptiEnableCallback")) &&
-           (cupti.device_id = dlsym(library, "cuptiGetDeviceId")) &&
-           (cupti.result_string = dlsym(library, "cuptiGetResultString"));
+           (cupti.result_string = dlsym(library, "cuptiGetResultString")) &&
+           (dc_cupti.device_id = dlsym(library, "cuptiGetDeviceId")) &&
+           (dc_cupti.stream_id = dlsym(library, "cuptiGetStreamIdEx"));
 }
 
-static CUptiResult subscribe(void)
+/* While the driver is starting it can only tell its version, and has no context yet. */
+static bool check_driver(int *version, char why_not[DC_REASON_SIZE])
 {
-    CUptiResult result = cupti.subscribe(&cupti.subscriber, on_driver_call, NULL);
-    if (result)
-        return result;
-    for (CUpti_CallbackId id = 0; id < CALL_COUNT && !result; id++) {
-        if (calls[id].shape == UNWATCHED)
-            continue;
-        result = cupti.enable(1, cupti.subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
-        if (id >= BEGIN_CAPTURE_TO_GRAPH) /* which an older CUPTI does not know */
-            result = CUPTI_SUCCESS;
-    }
-    if (result)
-        cupti.unsubscribe(cupti.subscriber);
-    return result;
-}
-
-static bool refuse(char *why_not, const char *reason, const char *detail)
-{
-    snprintf(why_not, DC_REASON_SIZE, "%s%s", reason, detail);
-    return false;
-}
-
-static bool start(char why_not[DC_REASON_SIZE])
-{
-    void *driver_library = dc_cuda_driver_library(false);
-    int version = 0, count = 0;
-    if (!driver_library || !dc_cuda_driver_bind(driver_library, NULL, &driver))
-        return refuse(why_not, "the CUDA driver is older than CUDA 12", "");
-    if (driver.cuDriverGetVersion(&version) || driver.cuDeviceGetCount(&count) || count == 0)
-        return refuse(why_not, "the program has not started CUDA on any device", "");
-    void *library = dc_cupti_library(version / 1000, why_not, DC_REASON_SIZE);
-    if (!library)
-        return false;
-    if (!bind_cupti(library))
-        return refuse(why_not, "the library opened as CUPTI is something else: ", dlerror());
-
-    virtual_ordinal_of = dc_virtual_in_effect() ? dc_virtual_find_ordinal_of() : NULL;
-    era++;
-    CUptiResult result = subscribe();
-    if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED ||
-        result == CUPTI_ERROR_MAX_LIMIT_REACHED)
-        return refuse(why_not, "another profiler holds CUPTI's one subscriber slot; run without it",
-                      "");
-    if (result) {
-        const char *name = "an unknown error";
-        cupti.result_string(result, &name);
-        return refuse(why_not, "CUPTI would not start: ", name);
-    }
+    static bool is_bound;
+    int count = 0;
+    void *library = dc_cuda_driver_library(false);
+    if (!is_bound)
+        is_bound = library && dc_cuda_driver_bind(library, NULL, &dc_cupti.driver) &&
+                   dc_cuda_driver_bind(library, dc_virtual_library(), &dc_cupti.shown);
+    if (!is_bound || dc_cupti.driver.cuDriverGetVersion(version) || *version < OLDEST_DRIVER)
+        return dc_source_refuse(why_not, "the CUDA driver is older than CUDA 12");
+    if (dc_cuda_is_starting())
+        return true;
+    if (dc_cupti.driver.cuDeviceGetCount(&count) || count == 0)
+        return dc_source_refuse(why_not, "the program has not started CUDA on any device");
+    dc_cupti_note_earlier_contexts(count);
     return true;
 }
 
-static void stop(void)
+static bool start(dc_watch how_much, char why_not[DC_REASON_SIZE])
 {
-    cupti.unsubscribe(cupti.subscriber);
+    static bool has_cupti;
+    int version = 0;
+    if (!check_driver(&version, why_not))
+        return false;
+    if (!has_cupti) {
+        void *library = dc_cupti_library(version / 1000, why_not, DC_REASON_SIZE);
+        if (!library)
+            return false;
+        if (!(has_cupti = bind_cupti(library)))
+            return dc_source_refuse(why_not, "the library opened as CUPTI is something else: %s",
+                                    dlerror());
+    }
+    dc_imports_redirect(&profilers);
+
+    /* Whatever was known may have changed while nobody watched. */
+    dc_cupti_forget_streams();
+    dc_cupti_forget_kernels();
+    dc_allocations_forget(DC_TYPE_CUDA, DC_EVERY_DEVICE);
+    dc_graphs_forget_all();
+    return subscribe(how_much, why_not);
+}
+
+static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
+{
+    dc_watch before = watching;
+    if (before == how_much)
+        return true;
+    if (before >= DC_WATCH_SAMPLES && how_much >= DC_WATCH_SAMPLES) {
+        watching = how_much;
+        resume();
+        return true;
+    }
+    unsubscribe();
+    return how_much == DC_WATCH_NOTHING || start(how_much, why_not);
 }
 
 static bool current(uint32_t *ordinal)
 {
     CUcontext context;
-    return !driver.cuCtxGetCurrent(&context) && place_context(context, ordinal);
+    return !dc_cuda_is_starting() && !dc_cupti.driver.cuCtxGetCurrent(&context) &&
+           dc_cupti_place_context(context, ordinal);
 }
 
-static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
+bool dc_cupti_may_be_in_callback(void)
 {
-    static bool started;
-    if (started)
-        stop();
-    started = how_much != DC_WATCH_NOTHING && start(why_not);
-    return started || how_much == DC_WATCH_NOTHING;
+    return subscriber;
 }
 
-const dc_witness_calls dc_cuda_witness = {.watch = watch, .current = current};
+const dc_witness_calls dc_cuda_witness = {watch, resume, current};

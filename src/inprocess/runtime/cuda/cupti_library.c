@@ -59,6 +59,12 @@ static void *open_beside_runtime(int major)
     return open_under(path, major);
 }
 
+static void *open_from_python(int major)
+{
+    char packages[PATH_MAX];
+    return dc_loaded_python_packages(packages) ? open_under(packages, major) : NULL;
+}
+
 static void *open_by_name(int major)
 {
     char name[32];
@@ -68,18 +74,22 @@ static void *open_by_name(int major)
 
 static void *open_from_installations(int major)
 {
-    char packages[PATH_MAX];
     const char *roots[] = {
-        dc_loaded_python_packages(packages) ? packages : NULL,
-        getenv("CUDA_HOME"),
-        getenv("CUDA_PATH"),
-        getenv("CONDA_PREFIX"),
-        getenv("VIRTUAL_ENV"),
-        "/usr/local/cuda",
+        getenv("CUDA_HOME"),   getenv("CUDA_PATH"), getenv("CONDA_PREFIX"),
+        getenv("VIRTUAL_ENV"), "/usr/local/cuda",
     };
     void *library = NULL;
     for (size_t i = 0; i < DC_COUNT(roots) && !library; i++)
         library = open_under(roots[i], major);
+    return library;
+}
+
+static void *open_newest(int major, void *first_way(int), void *second_way(int))
+{
+    void *library = NULL;
+    for (; major >= OLDEST_MAJOR && !library; major--)
+        if (!(library = first_way(major)))
+            library = second_way(major);
     return library;
 }
 
@@ -114,10 +124,11 @@ void *dc_cupti_library(int driver_major, char *why_not, size_t size)
 
     /* A second copy beside a profiler's would hide that the one subscriber slot is taken. */
     void *library = dc_loaded_open("libcupti");
-    void *(*const ways[])(int) = {open_beside_runtime, open_by_name, open_from_installations};
-    for (int major = driver_major; major >= OLDEST_MAJOR; major--)
-        for (size_t way = 0; way < DC_COUNT(ways) && !library; way++)
-            library = ways[way](major);
+    /* The program's own comes first, since whatever it loads later by that name will get ours. */
+    if (!library)
+        library = open_newest(driver_major, open_beside_runtime, open_from_python);
+    if (!library)
+        library = open_newest(driver_major, open_by_name, open_from_installations);
     if (!library)
         snprintf(why_not, size,
                  "libcupti.so.%d was not found; set CUDA_HOME, or DEVCHECK_CUPTI to its path",

@@ -1,217 +1,336 @@
-/* The witness on AMD: wrappers around the HIP runtime's calls, written into the program's import
- * slots. The tracing interfaces differ in each of ROCm 5, 6 and 7, and the newest cannot attach to
- * a runtime that has started, as it has by the time Kokkos loads a tool. */
-#include <dlfcn.h>
-#include <elf.h>
-#include <hip/hip_runtime_api.h>
-#include <stdatomic.h>
-#include <stdio.h>
+/* The witness on AMD: what each wrapped call of the HIP runtime means. */
+#include "src/inprocess/runtime/hip/hip.h"
+
+#include <pthread.h>
 
 #include "ref/devid.h"
-#include "ref/status.h"
-#include "src/inprocess/runtime/imports.h"
-#include "src/inprocess/runtime/loaded.h"
+#include "src/base/text/hash.h"
+#include "src/inprocess/runtime/aside.h"
+#include "src/inprocess/runtime/hip/code_object.h"
+#include "src/inprocess/runtime/memory/graphs.h"
+#include "src/inprocess/runtime/memory/memory.h"
 #include "src/inprocess/runtime/source.h"
 
 #define LEGACY_STREAM ((hipStream_t)1) /* hipStreamLegacy, from ROCm 6.2 */
+#define LOADER_PATIENCE 200            /* milliseconds */
 
-static struct {
-    __typeof__(hipGetDevice) *current_device;
-    __typeof__(hipGetStreamDeviceId) *stream_device;
-    __typeof__(hipStreamIsCapturing) *is_capturing;
-} hip;
+static _Atomic dc_watch watching;
+static atomic_bool has_captured, is_starting, has_started_early, is_covering;
+static atomic_bool is_peer[DC_GPUS_MAX][DC_GPUS_MAX], is_peer_known[DC_GPUS_MAX][DC_GPUS_MAX];
 
-static atomic_bool watching, has_captured;
-static void cover_new_libraries(void);
+/* For placement, work is watched until each device that the program has chosen has had a launch. */
+enum {
+    UNUSED,
+    CHOSEN,
+    LAUNCHED_ON
+};
+static atomic_uchar use_of[DC_GPUS_MAX];
+static atomic_uint awaited_count;
+static atomic_bool has_launched;
+
+static bool watches_state(void)
+{
+    return watching >= DC_WATCH_SAMPLES;
+}
+
+static bool watches_work(void)
+{
+    switch (watching) {
+    case DC_WATCH_ALL:
+        return true;
+    case DC_WATCH_SAMPLES:
+        return dc_source_is_resumed();
+    case DC_WATCH_PLACEMENT:
+        return !has_launched || awaited_count > 0;
+    default:
+        return false;
+    }
+}
+
+void dc_hip_selected(int device)
+{
+    if (device >= 0 && device < DC_GPUS_MAX && use_of[device] == UNUSED &&
+        atomic_compare_exchange_strong(&use_of[device], &(unsigned char){UNUSED}, CHOSEN))
+        awaited_count++;
+}
+
+static bool is_news_for_placement(const dc_work *work)
+{
+    if (work->kind == DC_WORK_STREAM_WAIT || work->kind == DC_WORK_DEVICE_WAIT ||
+        use_of[work->ordinal] == LAUNCHED_ON)
+        return false;
+    if (work->kind == DC_WORK_LAUNCH) {
+        if (atomic_exchange(&use_of[work->ordinal], LAUNCHED_ON) == CHOSEN)
+            awaited_count--;
+        has_launched = true;
+    }
+    return true;
+}
+
+static void cover(void *unused)
+{
+    (void)unused;
+    if (!dc_imports_redirect(&dc_hip_imports))
+        dc_source_count_missed(DC_TYPE_HIP);
+    is_covering = false;
+}
+
+/* On another thread: a library's constructor holds the loader's lock, and may be waiting for this
+ * one. Only after calls that are slow anyway. */
+static void cover_new_libraries(void)
+{
+    char nothing = 0;
+    if (watching != DC_WATCH_NOTHING && !is_covering && dc_imports_are_stale(&dc_hip_imports) &&
+        !atomic_exchange(&is_covering, true))
+        dc_aside_run(cover, &nothing, sizeof nothing, LOADER_PATIENCE);
+}
+
+static bool place_on(int device, dc_work *work)
+{
+    work->type = DC_TYPE_HIP;
+    work->ordinal = (uint32_t)device;
+    if (device < 0 || device >= DC_GPUS_MAX)
+        dc_source_count_missed(DC_TYPE_HIP);
+    return device >= 0 && device < DC_GPUS_MAX;
+}
+
+static bool place_on_current(const dc_hip *hip, dc_work *work)
+{
+    int device = -1;
+    return place_on(hip->current_device(&device) == hipSuccess ? device : -1, work);
+}
+
+static bool is_built_in(hipStream_t stream)
+{
+    return !stream || stream == LEGACY_STREAM || stream == hipStreamPerThread;
+}
+
+/* A created stream is known by its address. The built-in ones exist once for each device, or for
+ * each device and thread, and get numbers that no such address can have. */
+static bool place(const dc_hip *hip, hipStream_t stream, dc_work *work)
+{
+    if (!is_built_in(stream)) {
+        work->stream = (uintptr_t)stream;
+        return place_on(hip->stream_device(stream), work);
+    }
+    if (!place_on_current(hip, work))
+        return false;
+    work->stream = (stream == hipStreamPerThread ? (uintptr_t)pthread_self() : 1) + work->ordinal;
+    work->on_default_stream = true;
+    return true;
+}
+
+static bool is_being_captured(const dc_hip *hip, hipStream_t stream)
+{
+    hipStreamCaptureStatus status;
+    return has_captured && stream && stream != LEGACY_STREAM &&
+           hip->is_capturing(stream, &status) == hipSuccess && status != hipStreamCaptureStatusNone;
+}
+
+/* Reports the work unless it is only being captured. True if its memory is worth a look. */
+static bool report(const dc_hip *hip, hipStream_t stream, dc_work *work, bool *is_captured)
+{
+    if (!watches_work() || !(work->kind == DC_WORK_DEVICE_WAIT ? place_on_current(hip, work)
+                                                               : place(hip, stream, work)))
+        return false;
+    *is_captured = is_being_captured(hip, stream);
+    bool is_placing = watching == DC_WATCH_PLACEMENT;
+    if (!*is_captured && (!is_placing || is_news_for_placement(work)))
+        dc_source_report(work);
+    return !is_placing;
+}
+
+void dc_hip_worked(const dc_hip *hip, dc_work_kind kind, hipStream_t stream)
+{
+    bool is_captured;
+    report(hip, stream, &(dc_work){.kind = kind}, &is_captured);
+    if (kind == DC_WORK_STREAM_WAIT || kind == DC_WORK_DEVICE_WAIT)
+        cover_new_libraries();
+}
+
+/* HIP cannot be asked whether peer access is on. A witness that has come late into a program which
+ * may have turned it on takes it to be, wherever it could. */
+static bool was_peer_earlier(uint32_t ordinal, uint32_t owner, uint64_t address)
+{
+    (void)address;
+    const dc_hip *hip = dc_hip_first_copy();
+    int can = 1;
+    if (is_peer_known[ordinal][owner] || has_started_early || !dc_hip_imports_peer_access())
+        return is_peer[ordinal][owner];
+    if (hip->can_access_peer)
+        hip->can_access_peer(&can, (int)ordinal, (int)owner);
+    return can;
+}
+
+typedef struct {
+    const dc_hip *hip;
+    const void *function;
+} kernel;
+
+static void ask_layout(const void *subject, dc_layout *out)
+{
+    const kernel *of = subject;
+    const char *name = of->hip->kernel_name ? of->hip->kernel_name(of->function, NULL) : NULL;
+    if (name)
+        dc_code_object_layout(of->function, name, out);
+}
+
+/* `function` is NULL for a kernel of a module. */
+static void read_kernel(const dc_hip *hip, const dc_work *launch, const void *function,
+                        dc_kernel_arguments arguments)
+{
+    if (!dc_allocations_lie_elsewhere(launch->ordinal))
+        return;
+    /* A library that takes an unloaded one's place is seen only once it has been covered. */
+    uint64_t identity[] = {(uintptr_t)function, dc_hip_imports.loads_covered, DC_TYPE_HIP};
+    if (function)
+        arguments.layout = dc_layouts_get(dc_hash_bytes(DC_HASH_START, identity, sizeof identity),
+                                          ask_layout, &(kernel){hip, function});
+    dc_memory_read_kernel(launch, &arguments, was_peer_earlier);
+}
+
+void dc_hip_launched(const dc_hip *hip, hipStream_t stream, const void *function, void **values,
+                     void **extra)
+{
+    dc_work work = {.kind = DC_WORK_LAUNCH};
+    bool is_captured;
+    if (report(hip, stream, &work, &is_captured))
+        read_kernel(hip, &work, function,
+                    (dc_kernel_arguments){NULL, values, extra, is_captured ? stream : NULL});
+}
+
+void dc_hip_launched_graph(const dc_hip *hip, hipStream_t stream, hipGraphExec_t graph)
+{
+    dc_work work = {.kind = DC_WORK_LAUNCH};
+    bool is_captured;
+    if (report(hip, stream, &work, &is_captured) && !is_captured)
+        dc_memory_read_graph(&work, graph, was_peer_earlier);
+}
+
+void dc_hip_added_kernel(const dc_hip *hip, hipGraph_t graph, const hipKernelNodeParams *node)
+{
+    dc_work work = {.kind = DC_WORK_LAUNCH};
+    if (watches_state() && place_on_current(hip, &work))
+        read_kernel(hip, &work, node->func,
+                    (dc_kernel_arguments){NULL, node->kernelParams, node->extra, graph});
+}
+
+void dc_hip_copied(const dc_hip *hip, hipStream_t stream, const void *to, const void *from,
+                   size_t size, bool is_from_host)
+{
+    dc_work work = {.kind = DC_WORK_COPY};
+    bool is_captured;
+    if (report(hip, stream, &work, &is_captured) && dc_allocations_lie_elsewhere(work.ordinal))
+        dc_memory_copied((uintptr_t)to, from, size, is_from_host);
+}
+
+void dc_hip_allocated(const dc_hip *hip, void *base, size_t size, dc_memory memory)
+{
+    dc_work where = {0};
+    if (watches_state() && place_on_current(hip, &where))
+        dc_memory_allocated(&where, (uintptr_t)base, size, memory, false);
+    cover_new_libraries();
+}
+
+void dc_hip_allocated_on(const dc_hip *hip, hipStream_t stream, void *base, size_t size)
+{
+    dc_work where = {0};
+    if (watches_state() && !is_being_captured(hip, stream) && place(hip, stream, &where))
+        dc_memory_allocated(&where, (uintptr_t)base, size, DC_MEMORY_DEVICE, true);
+}
+
+void dc_hip_before_free(const dc_hip *hip, void *base, const hipStream_t *stream)
+{
+    dc_work where = {0};
+    if (!watches_state())
+        return;
+    if (stream)
+        place(hip, *stream, &where);
+    dc_memory_freeing((uintptr_t)base, where.stream);
+}
+
+void dc_hip_before_reset(const dc_hip *hip)
+{
+    dc_work where = {0};
+    if (watches_state())
+        dc_allocations_forget(DC_TYPE_HIP,
+                              place_on_current(hip, &where) ? where.ordinal : DC_EVERY_DEVICE);
+}
+
+void dc_hip_changed_peer(const dc_hip *hip, int peer, bool is_on)
+{
+    dc_work work = {.kind = is_on ? DC_WORK_PEER_ON : DC_WORK_PEER_OFF, .peer = (uint32_t)peer};
+    if (work.peer >= DC_GPUS_MAX || !place_on_current(hip, &work))
+        return;
+    is_peer_known[work.ordinal][peer] = true;
+    is_peer[work.ordinal][peer] = is_on && !watches_state(); /* and so not reported */
+    if (watches_state())
+        dc_source_report(&work);
+}
+
+void dc_hip_began_capture(hipStream_t stream)
+{
+    has_captured = true;
+    dc_graphs_forget(stream);
+}
+
+void dc_hip_ended_capture(hipStream_t stream, const hipGraph_t *graph)
+{
+    if (graph)
+        dc_graphs_copy(stream, *graph);
+    dc_graphs_forget(stream);
+}
+
+hipError_t dc_hip_destroy_stream(const dc_hip *hip, __typeof__(hipStreamDestroy) *destroy,
+                                 hipStream_t stream)
+{
+    int device = watches_state() && !is_built_in(stream) ? hip->stream_device(stream) : -1;
+    hipError_t error = destroy(stream);
+    if (device >= 0 && error == hipSuccess)
+        dc_source_report(&(dc_work){.kind = DC_WORK_STREAM_GONE,
+                                    .type = DC_TYPE_HIP,
+                                    .ordinal = (uint32_t)device,
+                                    .stream = (uintptr_t)stream});
+    return error;
+}
+
+static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
+{
+    if (how_much != DC_WATCH_NOTHING && !dc_imports_redirect(&dc_hip_imports))
+        return dc_source_refuse(why_not,
+                                "the system forbids changing the program's table of HIP calls");
+    if (how_much != DC_WATCH_NOTHING && !dc_hip_first_copy())
+        return dc_source_refuse(why_not, "nothing in the program is linked to a HIP runtime of "
+                                         "ROCm 5 or later");
+    if (!watches_state())
+        dc_allocations_forget(DC_TYPE_HIP, DC_EVERY_DEVICE);
+    if (is_starting && how_much != DC_WATCH_NOTHING)
+        has_started_early = true;
+    watching = how_much;
+    return true;
+}
 
 static bool current(uint32_t *ordinal)
 {
     int device = -1;
-    if (hip.current_device(&device) != hipSuccess || device < 0)
+    if (is_starting || dc_hip_first_copy()->current_device(&device) != hipSuccess || device < 0)
         return false;
     *ordinal = (uint32_t)device;
     return true;
 }
 
-/* A created stream is known by its address. The built-in ones exist once for each device, or for
- * each device and thread, and get numbers that no such address can have. */
-static bool place(hipStream_t stream, dc_work *work)
+bool dc_hip_is_starting(void)
 {
-    static _Thread_local char own_streams[DC_GPUS_MAX];
-    if (stream && stream != LEGACY_STREAM && stream != hipStreamPerThread) {
-        int device = hip.stream_device(stream);
-        work->ordinal = (uint32_t)device;
-        work->stream = (uintptr_t)stream;
-        return device >= 0;
-    }
-    if (!current(&work->ordinal))
-        return false;
-    work->stream = (stream == hipStreamPerThread ? (uintptr_t)own_streams : 1) + work->ordinal;
+    return is_starting;
+}
+
+bool OnLoad(void *table, uint64_t version, uint64_t failed_count, const char *const *failed)
+{
+    (void)table, (void)version, (void)failed_count, (void)failed;
+    is_starting = true;
+    dc_source_enter(DC_TYPE_HIP);
+    is_starting = false;
     return true;
-}
-
-static bool is_being_captured(hipStream_t stream)
-{
-    hipStreamCaptureStatus status;
-    return has_captured && stream && stream != LEGACY_STREAM &&
-           hip.is_capturing(stream, &status) == hipSuccess && status != hipStreamCaptureStatusNone;
-}
-
-static void saw(dc_work_kind kind, hipStream_t stream)
-{
-    dc_work work = {.kind = kind, .type = DC_TYPE_HIP};
-    if (!watching || is_being_captured(stream))
-        return;
-    if (kind == DC_WORK_DEVICE_WAIT ? current(&work.ordinal) : place(stream, &work))
-        dc_source_report(&work);
-    else
-        dc_source_count_missed(DC_TYPE_HIP);
-    if (kind == DC_WORK_STREAM_WAIT || kind == DC_WORK_DEVICE_WAIT)
-        cover_new_libraries(); /* after a wait, where the time does not count */
-}
-
-/* X(name, kind, stream, parameters, arguments). A call named _spt is its twin for programs built
- * with per-thread default streams. */
-/* clang-format off */
-#define TWINS(X, name, kind, stream, parameters, arguments) \
-    X(name, kind, stream, parameters, arguments) \
-    X(name##_spt, kind, (stream) ? (stream) : hipStreamPerThread, parameters, arguments)
-#define KERNEL (const void *f, dim3 grid, dim3 block, void **args, size_t shared, hipStream_t s)
-#define MODULE_KERNEL(...) (hipFunction_t f, unsigned gx, unsigned gy, unsigned gz, unsigned bx, \
-    unsigned by, unsigned bz, unsigned shared, hipStream_t s, __VA_ARGS__)
-#define MEMSETS(X, name, value_type) \
-    X(name, DC_WORK_MEMSET, NULL, (hipDeviceptr_t to, value_type value, size_t n), (to, value, n)) \
-    X(name##Async, DC_WORK_MEMSET, s, (hipDeviceptr_t to, value_type value, size_t n, \
-      hipStream_t s), (to, value, n, s))
-#define WATCHED_CALLS(X) \
-    TWINS(X, hipLaunchKernel, DC_WORK_LAUNCH, s, KERNEL, (f, grid, block, args, shared, s)) \
-    TWINS(X, hipLaunchCooperativeKernel, DC_WORK_LAUNCH, s, (const void *f, dim3 grid, dim3 block, \
-          void **args, unsigned shared, hipStream_t s), (f, grid, block, args, shared, s)) \
-    TWINS(X, hipGraphLaunch, DC_WORK_LAUNCH, s, (hipGraphExec_t graph, hipStream_t s), (graph, s)) \
-    X(hipExtLaunchKernel, DC_WORK_LAUNCH, s, (const void *f, dim3 grid, dim3 block, void **args, \
-      size_t shared, hipStream_t s, hipEvent_t begun, hipEvent_t ended, int flags), \
-      (f, grid, block, args, shared, s, begun, ended, flags)) \
-    X(hipModuleLaunchKernel, DC_WORK_LAUNCH, s, MODULE_KERNEL(void **args, void **extra), \
-      (f, gx, gy, gz, bx, by, bz, shared, s, args, extra)) \
-    X(hipModuleLaunchCooperativeKernel, DC_WORK_LAUNCH, s, MODULE_KERNEL(void **args), \
-      (f, gx, gy, gz, bx, by, bz, shared, s, args)) \
-    TWINS(X, hipMemset, DC_WORK_MEMSET, (hipStream_t)NULL, (void *to, int value, size_t n), \
-          (to, value, n)) \
-    TWINS(X, hipMemsetAsync, DC_WORK_MEMSET, s, (void *to, int value, size_t n, hipStream_t s), \
-          (to, value, n, s)) \
-    TWINS(X, hipMemset2D, DC_WORK_MEMSET, (hipStream_t)NULL, (void *to, size_t pitch, int value, \
-          size_t width, size_t height), (to, pitch, value, width, height)) \
-    TWINS(X, hipMemset2DAsync, DC_WORK_MEMSET, s, (void *to, size_t pitch, int value, size_t width, \
-          size_t height, hipStream_t s), (to, pitch, value, width, height, s)) \
-    MEMSETS(X, hipMemsetD8, unsigned char) \
-    MEMSETS(X, hipMemsetD16, unsigned short) \
-    MEMSETS(X, hipMemsetD32, int) \
-    TWINS(X, hipStreamSynchronize, DC_WORK_STREAM_WAIT, s, (hipStream_t s), (s)) \
-    X(hipDeviceSynchronize, DC_WORK_DEVICE_WAIT, NULL, (void), ())
-
-#define CAPTURE_CALLS(X) \
-    TWINS(X, hipStreamBeginCapture, 0, s, (hipStream_t s, hipStreamCaptureMode mode), (s, mode)) \
-    X(hipStreamBeginCaptureToGraph, 0, s, (hipStream_t s, hipGraph_t graph, const void *nodes, \
-      const void *edges, size_t n, hipStreamCaptureMode mode), (s, graph, nodes, edges, n, mode))
-/* clang-format on */
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): these are parameter and argument lists. */
-#define WRAP(name, parameters, arguments, on_success)                                              \
-    static hipError_t(*real_##name) parameters;                                                    \
-    static hipError_t watch_##name parameters                                                      \
-    {                                                                                              \
-        hipError_t error = real_##name arguments;                                                  \
-        if (error == hipSuccess)                                                                   \
-            on_success;                                                                            \
-        return error;                                                                              \
-    }
-/* Declaring each again makes the compiler compare our parameters with AMD's. */
-#define WRAP_WORK(name, kind, stream, parameters, arguments)                                       \
-    typedef hipError_t name##_type parameters;                                                     \
-    name##_type name;                                                                              \
-    WRAP(name, parameters, arguments, saw(kind, stream))
-/* NOLINTEND(bugprone-macro-parentheses) */
-#define WRAP_CAPTURE(name, kind, stream, parameters, arguments)                                    \
-    WRAP(name, parameters, arguments, has_captured = true)
-WATCHED_CALLS(WRAP_WORK)
-CAPTURE_CALLS(WRAP_CAPTURE)
-
-/* How hipLaunchConfig_t begins. It came with ROCm 7, and the headers may be older. */
-typedef struct {
-    dim3 grid, block;
-    size_t shared;
-    hipStream_t stream;
-} launch_config;
-WRAP(hipLaunchKernelExC, (const launch_config *config, const void *f, void **args),
-     (config, f, args), saw(DC_WORK_LAUNCH, config->stream))
-
-static __typeof__(hipStreamDestroy) *real_hipStreamDestroy;
-static hipError_t watch_hipStreamDestroy(hipStream_t stream)
-{
-    dc_work work = {.kind = DC_WORK_STREAM_GONE, .type = DC_TYPE_HIP};
-    bool placed = watching && place(stream, &work);
-    hipError_t error = real_hipStreamDestroy(stream);
-    if (placed && error == hipSuccess)
-        dc_source_report(&work);
-    return error;
-}
-
-#define HOOK(name, ...) {#name, (void *)watch_##name, (void **)&real_##name},
-#define OTHER_CALLS(X) X(hipLaunchKernelExC, ) X(hipStreamDestroy, )
-static const dc_hook hooks[] = {WATCHED_CALLS(HOOK) CAPTURE_CALLS(HOOK) OTHER_CALLS(HOOK)};
-#define HOOK_COUNT DC_COUNT(hooks)
-
-static void cover_new_libraries(void)
-{
-    if (!dc_imports_redirect(hooks, HOOK_COUNT))
-        dc_source_count_missed(DC_TYPE_HIP);
-}
-
-/* A tool that was preloaded in front of the runtime stays in front of it. */
-static void *find_original(void *runtime, const char *name)
-{
-    void *first = dlsym(RTLD_DEFAULT, name);
-    Dl_info info;
-    const Elf64_Sym *symbol = NULL;
-    /* In a fixed-position program that address may be a stub, which jumps through our own slot. */
-    bool is_definition = first && dladdr1(first, &info, (void **)&symbol, RTLD_DL_SYMENT) &&
-                         symbol && symbol->st_shndx != SHN_UNDEF;
-    return is_definition ? first : dlsym(runtime, name);
-}
-
-static bool start(char why_not[DC_REASON_SIZE])
-{
-    void *runtime = dc_loaded_open("libamdhip64");
-    if (!runtime || !(hip.current_device = dlsym(runtime, "hipGetDevice")) ||
-        !(hip.stream_device = dlsym(runtime, "hipGetStreamDeviceId")) ||
-        !(hip.is_capturing = dlsym(runtime, "hipStreamIsCapturing"))) {
-        snprintf(why_not, DC_REASON_SIZE, "the HIP runtime is older than ROCm 5");
-        return false;
-    }
-    for (size_t i = 0; i < HOOK_COUNT; i++)
-        if (!*hooks[i].original)
-            *hooks[i].original = find_original(runtime, hooks[i].name);
-    if (!dc_imports_redirect(hooks, HOOK_COUNT)) {
-        snprintf(why_not, DC_REASON_SIZE,
-                 "the system forbids changing the program's table of HIP calls");
-        return false;
-    }
-    watching = true;
-    return true;
-}
-
-static void stop(void)
-{
-    watching = false;
-}
-
-static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
-{
-    static bool started;
-    if (started)
-        stop();
-    started = how_much != DC_WATCH_NOTHING && start(why_not);
-    return started || how_much == DC_WATCH_NOTHING;
 }
 
 const dc_witness_calls dc_hip_witness = {.watch = watch, .current = current};

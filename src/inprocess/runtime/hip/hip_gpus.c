@@ -2,9 +2,11 @@
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "ref/devid.h"
 #include "ref/status.h"
+#include "src/inprocess/runtime/hip/hip.h"
 #include "src/inprocess/runtime/loaded.h"
 #include "src/inprocess/runtime/names.h"
 #include "src/inprocess/runtime/runtime.h"
@@ -35,6 +37,32 @@ static void name_uuid(dc_gpu *gpu, const char bytes[16])
         snprintf(gpu->uuid, sizeof gpu->uuid, "GPU-XX-%s", gpu->pci);
 }
 
+/* An MI300 in a partition mode other than SPX shows several devices. They differ in the function of
+ * the PCI address from ROCm 6.2, and sysfs knows only function 0 (Linux, amdgpu_gfx.c). */
+static bool is_partition(const char *pci)
+{
+    char path[96], mode[8] = "";
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%.*s0/current_compute_partition",
+             (int)strlen(pci) - 1, pci);
+    FILE *file = fopen(path, "re");
+    if (file) {
+        if (!fgets(mode, sizeof mode, file))
+            *mode = '\0';
+        fclose(file);
+    }
+    return *mode != 'S' && !strncmp(mode + 1, "PX", 2);
+}
+
+/* Where sysfs is hidden, partitions still give each other away. */
+static void mark_twins(dc_gpus *gpus)
+{
+    for (uint32_t i = 0; i < gpus->count; i++)
+        for (uint32_t j = 0; j < i; j++)
+            if (!strcmp(gpus->gpus[i].uuid, gpus->gpus[j].uuid) ||
+                !strcmp(gpus->gpus[i].pci, gpus->gpus[j].pci))
+                gpus->gpus[i].is_partition = gpus->gpus[j].is_partition = true;
+}
+
 static hipError_t describe(void *library, int ordinal, dc_gpu *gpu)
 {
     char pci[32];
@@ -48,6 +76,7 @@ static hipError_t describe(void *library, int ordinal, dc_gpu *gpu)
     if (get_uuid && (error = get_uuid(&uuid, ordinal)))
         return error;
     name_uuid(gpu, uuid.bytes);
+    gpu->is_partition = is_partition(gpu->pci);
     return hipSuccess;
 }
 
@@ -56,16 +85,22 @@ static void list(dc_gpus_access access, dc_gpus *out)
     void *library = open_runtime(access == DC_GPUS_LOAD);
     if (!library || !FIND(library, hipGetDeviceCount))
         return;
+    out->type = DC_TYPE_HIP;
+    if (dc_hip_is_starting()) {
+        snprintf(out->why_none, sizeof out->why_none, "the HIP runtime is still starting");
+        return;
+    }
     int count = 0;
     hipError_t error = FIND(library, hipGetDeviceCount)(&count);
     if (count > DC_GPUS_MAX)
         count = DC_GPUS_MAX;
     for (int ordinal = 0; ordinal < count && !error; ordinal++)
         error = describe(library, ordinal, &out->gpus[ordinal]);
-    out->type = DC_TYPE_HIP;
     if (!error && count > 0) {
         out->count = (uint32_t)count;
+        mark_twins(out);
     } else {
+        out->failed = count > 0;
         snprintf(out->why_none, sizeof out->why_none, "the HIP runtime says %s",
                  FIND(library, hipGetErrorName)(error ? error : hipErrorNoDevice));
     }
