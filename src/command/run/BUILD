@@ -11,6 +11,7 @@ dc_library(
         "//src/base/system",
         "//src/base/text",
         "//src/command/verdict",
+        "//src/inprocess/runtime",
         "//src/inprocess/runtime:virtual",
         "@devcheck_jansson",
     ],

@@ -6,6 +6,7 @@
 #include "ref/setting.h"
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
+#include "src/command/run/early.h"
 #include "src/command/run/library.h"
 #include "src/command/run/program.h"
 #include "src/command/run/virtual.h"
@@ -80,6 +81,9 @@ bool dc_prepare_checker(char **words)
     char *checker = dc_library_find("lib", "src/checker", CHECKER,
                                     "; move the whole installation, or link to the program");
     bool loaded = checker && load_tool(checker, words);
+    const char *witness = getenv("DEVCHECK_WITNESS");
+    if (loaded && !(witness && dc_setting_is(dc_setting_trim(witness), "off")))
+        dc_early_prepare(checker, words);
     free(checker);
     return loaded;
 }

@@ -81,3 +81,9 @@ dc_test(
         "//src/cli:devcheck",
     ],
 )
+
+dc_test(
+    name = "early_test",
+    srcs = ["early_test.c"],
+    deps = ["//src/command/run"],
+)
