@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-#define NO_DEFECT DC_RULE_COUNT
+#define NO_DEFECT DC_RULE_LIMIT
 
 /* Loads the first tool in KOKKOS_TOOLS_LIBS, if any. A defect is named by the rule it breaks. */
 void callbacks_start(dc_rule planted);

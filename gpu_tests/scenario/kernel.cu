@@ -8,7 +8,8 @@
 
 __host__ __device__ static void add(uint32_t *cell, uint32_t amount)
 {
-    *cell += amount;
+    if (amount != 0) // so that a cell which the device cannot reach does no harm
+        *cell += amount;
 }
 
 extern "C" __global__ void dc_add(uint32_t *cell, uint32_t amount)

@@ -149,7 +149,22 @@ static void fence_globally(int first, int last)
     end_fence(handle);
 }
 
-static void visit_devices(int first, int last, dc_rule defect)
+/* The kernel is given another device's cell, and told to leave it alone. */
+static void launch_on_foreign_cell(const tested_stream *s, int owner)
+{
+    uint32_t *cell, amount = 0;
+    void *arguments[] = {&cell, &amount};
+    MUST(SetDevice, owner);
+    MUST(Malloc, (void **)&cell, sizeof *cell);
+    MUST(SetDevice, s->ordinal);
+    uint64_t handle = begin_kernel(s->label.text, s->id);
+    MUST(LaunchKernel, add_kernel(), one, one, arguments, 0, s->handle);
+    end_kernel(handle);
+    fence_stream(s, s->handle);
+    MUST(Free, cell);
+}
+
+static void visit_devices(int first, int last, int device_count, dc_rule defect)
 {
     int count = (last - first + 1) * STREAMS_PER_DEVICE;
     tested_stream *streams = (tested_stream *)calloc((size_t)count, sizeof *streams);
@@ -162,6 +177,8 @@ static void visit_devices(int first, int last, dc_rule defect)
         fill_device(&streams[i]);
     for (int i = 0; i < count; i += STREAMS_PER_DEVICE)
         fence_device(&streams[i], first, defect);
+    if (defect == DC_RULE_FOREIGN_MEMORY)
+        launch_on_foreign_cell(&streams[PLAIN], (first + 1) % device_count);
     fence_globally(first, last);
     for (tested_stream *s = streams; s < streams + count; s++) {
         tell_stream(s->label.text, s->ordinal, s->cell, LAUNCHES_PER_STREAM * s->id.instance);
@@ -204,7 +221,7 @@ int main(int argc, char **argv)
         tell_launch_time(launch_and_fence, &timed, atol(launches));
         close_stream(&timed);
     } else {
-        visit_devices(first, device ? first : count - 1, defect);
+        visit_devices(first, device ? first : count - 1, count, defect);
     }
     callbacks_stop();
     return 0;
