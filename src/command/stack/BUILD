@@ -4,12 +4,12 @@ load("//bazel:cc.bzl", "dc_library")
 package(default_visibility = ["//:users_of_command"])
 
 WITH_ELFUTILS = [
+    "address_map.c",
+    "address_map.h",
     "binary.c",
     "debug_info.c",
     "debug_info.h",
     "function_name.c",
-    "ranges.c",
-    "ranges.h",
 ]
 
 dc_library(

@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "ref/status.h"
+#include "src/command/stack/address_map.h"
 #include "src/command/stack/debug_info.h"
 #include "src/command/stack/function_name.h"
-#include "src/command/stack/ranges.h"
 #include "src/command/verdict/json.h"
 
 #define DEBUG_DIRECTORY "/usr/lib/debug"
@@ -27,7 +27,7 @@ typedef struct {
 struct dc_binary {
     elf_file code, separate; /* the second holds the debug information of a stripped file */
     dc_debug_info *debug_info;
-    dc_ranges symbols; /* of functions, to their names */
+    dc_address_map symbols; /* of functions, to their names */
 };
 
 static void close_elf(elf_file *file)
@@ -126,7 +126,7 @@ static void find_debug_file(dc_binary *binary, const char *path, const char *id)
             return;
 }
 
-static void read_symbols(Elf *elf, dc_ranges *symbols)
+static void read_symbols(Elf *elf, dc_address_map *symbols)
 {
     for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
@@ -138,8 +138,9 @@ static void read_symbols(Elf *elf, dc_ranges *symbols)
         for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
             const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
             if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF)
-                dc_ranges_add(symbols, (dc_range){symbol.st_value, symbol.st_value + symbol.st_size,
-                                                  (uintptr_t)name});
+                dc_address_map_add(symbols, (dc_address_range){symbol.st_value,
+                                                               symbol.st_value + symbol.st_size,
+                                                               (uintptr_t)name});
         }
     }
 }
@@ -172,7 +173,7 @@ dc_binary *dc_binary_open(const dc_binary_identity *identity, const char **why_n
         find_debug_file(binary, identity->path, identity->build_id);
     read_symbols(binary->code.elf, &binary->symbols);
     read_symbols(binary->separate.elf, &binary->symbols);
-    dc_ranges_sort(&binary->symbols);
+    dc_address_map_sort(&binary->symbols);
     return binary;
 }
 
@@ -196,7 +197,7 @@ json_t *dc_binary_frames(dc_binary *binary, uint64_t address)
         json_array_append_new(frames, json_pack("{s:n, s:n, s:n}", "function", "file", "line"));
 
     json_t *outermost = json_array_get(frames, json_array_size(frames) - 1);
-    const dc_range *symbol = dc_ranges_find(&binary->symbols, address);
+    const dc_address_range *symbol = dc_address_map_find(&binary->symbols, address);
     if (!symbol)
         return frames;
     json_object_set_new(outermost, "function_offset",

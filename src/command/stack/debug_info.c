@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "ref/status.h"
+#include "src/command/stack/address_map.h"
 #include "src/command/stack/function_name.h"
-#include "src/command/stack/ranges.h"
 #include "src/command/verdict/json.h"
 
 /* Of entries within entries. It also ends a loop of references in a damaged file. */
@@ -19,8 +19,9 @@
 
 typedef struct unit {
     Dwarf_Die lines, entries; /* these differ under -gsplit-dwarf */
-    dc_ranges functions;      /* to their entries' offsets */
-    dc_ranges parents; /* of the entries that were passed in finding those, by address in memory */
+    dc_address_map functions; /* to their entries' offsets */
+    dc_address_map
+        parents; /* of the entries that were passed in finding those, by address in memory */
     bool has_outer_functions, has_nested_functions;
     struct unit *next;
 } unit;
@@ -28,14 +29,14 @@ typedef struct unit {
 struct dc_debug_info {
     Dwarf *dwarf;
     unit *units;
-    dc_ranges unit_ranges; /* Clang writes no .debug_aranges */
+    dc_address_map unit_ranges; /* Clang writes no .debug_aranges */
 };
 
-static void add_ranges(Dwarf_Die *entry, uintptr_t value, dc_ranges *ranges)
+static void add_ranges(Dwarf_Die *entry, uintptr_t value, dc_address_map *ranges)
 {
     Dwarf_Addr base, start, end;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &start, &end)) > 0;)
-        dc_ranges_add(ranges, (dc_range){start, end, value});
+        dc_address_map_add(ranges, (dc_address_range){start, end, value});
 }
 
 dc_debug_info *dc_debug_info_open(Elf *elf)
@@ -58,7 +59,7 @@ dc_debug_info *dc_debug_info_open(Elf *elf)
         dc_debug_info_close(info);
         return NULL;
     }
-    dc_ranges_sort(&info->unit_ranges);
+    dc_address_map_sort(&info->unit_ranges);
     return info;
 }
 
@@ -82,8 +83,8 @@ static void index_functions(unit *in, Dwarf_Die *parent, bool nested_too, int de
     Dwarf_Die child;
     EACH_CHILD (child, parent) {
         int tag = dwarf_tag(&child);
-        dc_ranges_add(&in->parents,
-                      (dc_range){(uintptr_t)child.addr, UINT64_MAX, (uintptr_t)parent->addr});
+        dc_address_map_add(&in->parents, (dc_address_range){(uintptr_t)child.addr, UINT64_MAX,
+                                                            (uintptr_t)parent->addr});
         if (tag == DW_TAG_subprogram)
             add_ranges(&child, dwarf_dieoffset(&child), &in->functions);
         bool may_hold_functions =
@@ -93,16 +94,16 @@ static void index_functions(unit *in, Dwarf_Die *parent, bool nested_too, int de
     }
 }
 
-static const dc_range *index_and_find(unit *in, bool nested_too, uint64_t address)
+static const dc_address_range *index_and_find(unit *in, bool nested_too, uint64_t address)
 {
     bool *is_indexed = nested_too ? &in->has_nested_functions : &in->has_outer_functions;
     if (!*is_indexed) {
         *is_indexed = true;
         in->functions.count = in->parents.count = 0;
         index_functions(in, &in->entries, nested_too, 0);
-        dc_ranges_sort(&in->functions);
+        dc_address_map_sort(&in->functions);
     }
-    return dc_ranges_find(&in->functions, address);
+    return dc_address_map_find(&in->functions, address);
 }
 
 /* Lambdas and Fortran's procedures lie inside other entries. Reading all of those is slow, so it
@@ -115,7 +116,7 @@ static bool find_function(unit *in, uint64_t address, Dwarf_Die *out)
         dwarf_cu_info(in->lines.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
         type == DW_UT_skeleton && split.cu)
         in->entries = split;
-    const dc_range *found = index_and_find(in, false, address);
+    const dc_address_range *found = index_and_find(in, false, address);
     if (!found)
         found = index_and_find(in, true, address);
     return found && dwarf_offdie(dwarf_cu_getdwarf(in->entries.cu), found->value, out);
@@ -137,8 +138,9 @@ static Dwarf_Die declaration_of(Dwarf_Die entry)
 static bool find_parent(const unit *in, Dwarf_Die entry, Dwarf_Die *out)
 {
     Dwarf *dwarf = dwarf_cu_getdwarf(entry.cu);
-    const dc_range *near =
-        entry.cu == in->entries.cu ? dc_ranges_find(&in->parents, (uintptr_t)entry.addr) : NULL;
+    const dc_address_range *near = entry.cu == in->entries.cu
+                                       ? dc_address_map_find(&in->parents, (uintptr_t)entry.addr)
+                                       : NULL;
     if (near && near->start == (uintptr_t)entry.addr)
         return dwarf_die_addr_die(dwarf, (void *)near->value, out);
     if (!(near ? dwarf_die_addr_die(dwarf, (void *)near->start, out)
@@ -258,7 +260,7 @@ static bool find_inlined(Dwarf_Die *parent, uint64_t address, int depth, Dwarf_D
 
 void dc_debug_info_frames(dc_debug_info *info, uint64_t address, json_t *frames)
 {
-    const dc_range *range = dc_ranges_find(&info->unit_ranges, address);
+    const dc_address_range *range = dc_address_map_find(&info->unit_ranges, address);
     if (!range)
         return;
     unit *in = (unit *)range->value;

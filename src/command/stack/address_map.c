@@ -1,14 +1,14 @@
-#include "src/command/stack/ranges.h"
+#include "src/command/stack/address_map.h"
 
 #include <stdlib.h>
 
-void dc_ranges_add(dc_ranges *ranges, dc_range range)
+void dc_address_map_add(dc_address_map *ranges, dc_address_range range)
 {
     if (range.start <= 1 || range.end <= range.start)
         return;
     if (ranges->count == ranges->capacity) {
         size_t capacity = 2 * ranges->capacity + 64;
-        dc_range *items = reallocarray(ranges->items, capacity, sizeof *items);
+        dc_address_range *items = reallocarray(ranges->items, capacity, sizeof *items);
         if (!items)
             return;
         ranges->items = items;
@@ -19,7 +19,7 @@ void dc_ranges_add(dc_ranges *ranges, dc_range range)
 
 static int compare_ranges(const void *first, const void *second)
 {
-    const dc_range *a = first, *b = second;
+    const dc_address_range *a = first, *b = second;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
     if (a->end != b->end)
@@ -28,13 +28,13 @@ static int compare_ranges(const void *first, const void *second)
     return (a->value < b->value) - (a->value > b->value);
 }
 
-void dc_ranges_sort(dc_ranges *ranges)
+void dc_address_map_sort(dc_address_map *ranges)
 {
     if (ranges->count)
         qsort(ranges->items, ranges->count, sizeof *ranges->items, compare_ranges);
 }
 
-const dc_range *dc_ranges_find(const dc_ranges *ranges, uint64_t address)
+const dc_address_range *dc_address_map_find(const dc_address_map *ranges, uint64_t address)
 {
     size_t low = 0, high = ranges->count;
     while (low < high) {
