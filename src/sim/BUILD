@@ -40,7 +40,10 @@ filegroup(
 
 filegroup(
     name = "hip",
-    srcs = ["hip/libdevcheck_sim.so"] + ["hip/libamdhip64.so.%d" % major for major in HIP_RELEASES],
+    srcs = [
+        "hip/libdevcheck_sim.so",
+        "hip/librocm_smi64.so.7",
+    ] + ["hip/libamdhip64.so.%d" % major for major in HIP_RELEASES],
 )
 
 filegroup(
@@ -177,7 +180,10 @@ calls(
     name = "hip_calls",
     srcs = glob(
         ["hip/*.c"],
-        exclude = ["hip/release.c"],
+        exclude = [
+            "hip/release.c",
+            "hip/smi.c",
+        ],
     ),
     deps = [
         ":hip_per_thread",
@@ -201,6 +207,12 @@ missing_calls(
         ":missing_hip",
     ],
 ) for major in HIP_RELEASES]
+
+stand_in(
+    name = "hip/librocm_smi64.so.7",
+    srcs = ["hip/smi.c"],
+    deps = [":model"],
+)
 
 # For C programs that run on a stand-in only.
 dc_library(

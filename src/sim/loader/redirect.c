@@ -18,7 +18,7 @@ typedef struct {
 
 static const vendor_library libraries[] = {
     {"libcuda", 1, true},      {"libcudart", 13, false},  {"libcupti", 13, true},
-    {"libnvidia-ml", 1, true}, {"libamdhip64", 7, false},
+    {"libnvidia-ml", 1, true}, {"libamdhip64", 7, false}, {"librocm_smi64", 7, true},
 };
 
 static char directory[PATH_MAX];
