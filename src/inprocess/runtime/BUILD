@@ -5,6 +5,8 @@ load("//bazel:cc.bzl", "dc_library")
 package(default_visibility = ["//:users_of_src"])
 
 COMMON = [
+    "awaited.c",
+    "awaited.h",
     "cuda/cuda_early.h",
     "gpus.c",
     "runtime.c",
@@ -27,6 +29,7 @@ CUDA_SOURCES = [
     "cuda/cupti.c",
     "cuda/cupti.h",
     "cuda/cupti_calls.c",
+    "cuda/cupti_hooks.c",
     "cuda/cupti_kernels.c",
     "cuda/cupti_streams.c",
 ]

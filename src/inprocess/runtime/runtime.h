@@ -20,7 +20,7 @@ extern "C" {
 
 typedef enum {
     DC_WATCH_NOTHING,
-    DC_WATCH_PLACEMENT, /* until a first launch; then the vendor's hooks are free for a profiler */
+    DC_WATCH_PLACEMENT, /* until each device that is chosen has had a launch */
     DC_WATCH_SAMPLES,   /* memory and streams always, and other work while resumed */
     DC_WATCH_ALL,
 } dc_watch;

@@ -19,6 +19,9 @@ bool dc_source_is_any_resumed(void);
 void dc_source_count_missed(uint32_t type);
 void dc_source_count_unread(uint32_t type);
 
+/* Has `watch` called again, by a witness that had finished. Not from a vendor's callback. */
+void dc_source_watch_again(uint32_t type);
+
 /* The witness has stopped by itself. */
 void dc_source_lose(uint32_t type, const char *reason);
 

@@ -182,6 +182,12 @@ void dc_source_count_unread(uint32_t type)
     witness_of(dc_runtime_of_type(type))->unread++;
 }
 
+void dc_source_watch_again(uint32_t type)
+{
+    if (is_reporting)
+        update(dc_runtime_of_type(type));
+}
+
 void dc_source_lose(uint32_t type, const char *reason)
 {
     const dc_runtime *runtime = dc_runtime_of_type(type);

@@ -112,6 +112,23 @@ Test(witness, watches_for_placement_until_the_first_launch)
     SEEN(DC_WORK_LAUNCH, 3);
 }
 
+Test(witness, watches_for_placement_again_on_each_device_that_is_chosen)
+{
+    MUST(GPU(SetDevice)(0));
+    start_watching(DC_WATCH_PLACEMENT);
+    MUST(gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 0);
+    MUST(GPU(SetDevice)(4) || gpu_launch_nothing(NULL) || gpu_launch_nothing(NULL));
+    SEEN(DC_WORK_LAUNCH, 4);
+    MUST(GPU(SetDevice)(0) || gpu_launch_nothing(NULL));
+    cr_assert_eq(reports, 0);
+
+    MUST(GPU(SetDevice)(7) || GPU(SetDevice)(0)); /* which is never used */
+    for (int i = 0; i < 1000; i++)
+        MUST(gpu_launch_nothing(NULL));
+    cr_assert_lt(reports, 100);
+}
+
 Test(witness, sees_a_launch_on_the_wrong_device)
 {
     gpu_stream stream;
@@ -289,15 +306,6 @@ Test(witness, takes_the_stream_from_a_launch_configuration)
     MUST(hipStreamCreate(&config.stream) || hipSetDevice(1));
     MUST(hipLaunchKernelExC(&config, "nothing", NULL));
     SEEN(DC_WORK_LAUNCH, 6);
-}
-
-Test(witness, watches_for_placement_again_on_each_device_that_is_chosen)
-{
-    start_watching(DC_WATCH_PLACEMENT);
-    MUST(gpu_launch_nothing(NULL));
-    SEEN(DC_WORK_LAUNCH, 0);
-    MUST(hipSetDevice(4) || gpu_launch_nothing(NULL) || gpu_launch_nothing(NULL));
-    SEEN(DC_WORK_LAUNCH, 4);
 }
 
 Test(witness, takes_devices_with_one_address_for_partitions)

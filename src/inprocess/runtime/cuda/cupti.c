@@ -9,9 +9,9 @@
 
 #include "ref/devid.h"
 #include "ref/status.h"
+#include "src/inprocess/runtime/awaited.h"
 #include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/cuda/cupti_library.h"
-#include "src/inprocess/runtime/imports.h"
 #include "src/inprocess/runtime/memory/allocations.h"
 #include "src/inprocess/runtime/memory/graphs.h"
 #include "src/inprocess/runtime/source.h"
@@ -20,7 +20,8 @@
 #define TAKEN "another profiler holds CUPTI's one subscriber slot; run without it"
 #define OLDEST_DRIVER 12000
 #define FIRST_OPTIONAL_ID 700  /* which the CUPTI of CUDA 12.0 does not know */
-#define WORKS_FOR_PLACEMENT 64 /* after as many copies and memsets, no launch is waited for */
+#define WORKS_FOR_PLACEMENT 64 /* after as many, no further launch is waited for */
+#define RESTARTS_MAX 256       /* for a program that keeps choosing a device and never uses it */
 
 dc_cupti_calls dc_cupti;
 static struct {
@@ -32,6 +33,8 @@ static struct {
 
 static _Atomic CUpti_SubscriberHandle subscriber;
 static _Atomic dc_watch watching;
+static atomic_bool is_placing; /* also between the subscriptions that this takes */
+static dc_awaited awaited;
 static atomic_uint works_seen;
 static _Atomic uint64_t turned_off[DC_CUPTI_CALL_LIMIT / 64]; /* between samples, by id */
 
@@ -81,11 +84,18 @@ static void turn_off(CUpti_CallbackId id)
 
 static void after_call_for_placement(CUpti_CallbackId id, const CUpti_CallbackData *data)
 {
-    dc_watch placing = DC_WATCH_PLACEMENT;
-    if (dc_cupti_after_call(id, data) &&
-        (dc_cupti_is_launch(id) || ++works_seen >= WORKS_FOR_PLACEMENT) &&
-        atomic_compare_exchange_strong(&watching, &placing, DC_WATCH_NOTHING))
+    dc_work work;
+    if (!dc_cupti_after_call(id, data, &work))
+        return;
+    if (work.kind == DC_WORK_LAUNCH)
+        dc_awaited_launch(&awaited, work.ordinal);
+    if (++works_seen < WORKS_FOR_PLACEMENT && !dc_awaited_is_done(&awaited))
+        return;
+    if (atomic_compare_exchange_strong(&watching, &(dc_watch){DC_WATCH_PLACEMENT},
+                                       DC_WATCH_NOTHING)) {
         unsubscribe();
+        dc_awaited_give_up(&awaited);
+    }
 }
 
 static void on_driver_call(dc_watch how_much, CUpti_CallbackId id, const CUpti_CallbackData *data)
@@ -96,7 +106,7 @@ static void on_driver_call(dc_watch how_much, CUpti_CallbackId id, const CUpti_C
         after_call_for_placement(id, data);
     else if (how_much == DC_WATCH_ALL || dc_cupti_group_of(id) == DC_CUPTI_STATE ||
              dc_source_is_resumed())
-        dc_cupti_after_call(id, data);
+        dc_cupti_after_call(id, data, NULL);
     else
         turn_off(id);
 }
@@ -171,25 +181,22 @@ static bool subscribe(dc_watch how_much, char why_not[DC_REASON_SIZE])
     return true;
 }
 
-static __typeof__(cuptiSubscribe) *_Atomic their_subscribe;
-
-static CUptiResult give_way(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback, void *data)
+void dc_cupti_give_way(void)
 {
+    is_placing = false;
     if (unsubscribe())
         dc_source_lose(DC_TYPE_CUDA, TAKEN);
-    return their_subscribe(handle, callback, data);
 }
 
-static void *replace_subscribe(size_t index, void *target, void *importer)
+void dc_cupti_device_chosen(int device)
 {
-    (void)index, (void)importer;
-    if (!their_subscribe)
-        their_subscribe = target;
-    return target && target == (void *)their_subscribe ? give_way : NULL;
+    static atomic_uint restarts;
+    if (is_placing && restarts < RESTARTS_MAX && dc_awaited_choose(&awaited, device) &&
+        watching == DC_WATCH_NOTHING) {
+        restarts++;
+        dc_source_watch_again(DC_TYPE_CUDA);
+    }
 }
-
-static dc_imports profilers = {
-    .names = (const char *const[]){"cuptiSubscribe"}, .count = 1, .replace = replace_subscribe};
 
 static bool bind_cupti(void *library)
 {
@@ -234,7 +241,7 @@ static bool start(dc_watch how_much, char why_not[DC_REASON_SIZE])
             return dc_source_refuse(why_not, "the library opened as CUPTI is something else: %s",
                                     dlerror());
     }
-    dc_imports_redirect(&profilers);
+    dc_cupti_hook_program();
 
     /* Whatever was known may have changed while nobody watched. */
     dc_cupti_forget_streams();
@@ -247,6 +254,7 @@ static bool start(dc_watch how_much, char why_not[DC_REASON_SIZE])
 static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
 {
     dc_watch before = watching;
+    is_placing = how_much == DC_WATCH_PLACEMENT;
     if (before == how_much)
         return true;
     if (before >= DC_WATCH_SAMPLES && how_much >= DC_WATCH_SAMPLES) {

@@ -22,6 +22,11 @@ extern dc_cupti_calls dc_cupti;
 
 /* cupti.c */
 bool dc_cupti_may_be_in_callback(void);
+void dc_cupti_give_way(void);
+void dc_cupti_device_chosen(int device);
+
+/* cupti_hooks.c, which calls those two. */
+void dc_cupti_hook_program(void);
 
 /* cupti_streams.c: the device and the number of a stream. */
 bool dc_cupti_place_context(CUcontext context, uint32_t *ordinal);
@@ -39,9 +44,9 @@ typedef enum {
 } dc_cupti_group;
 #define DC_CUPTI_CALL_LIMIT 832
 dc_cupti_group dc_cupti_group_of(CUpti_CallbackId id);
-bool dc_cupti_is_launch(CUpti_CallbackId id);
 void dc_cupti_before_call(CUpti_CallbackId id, const CUpti_CallbackData *data);
-bool dc_cupti_after_call(CUpti_CallbackId id, const CUpti_CallbackData *data); /* if it reported */
+/* True if it has reported work on a stream, which is then in `reported` unless that is NULL. */
+bool dc_cupti_after_call(CUpti_CallbackId id, const CUpti_CallbackData *data, dc_work *reported);
 void dc_cupti_node_created(void);
 
 /* cupti_kernels.c: a kernel's arguments, and peer access. */

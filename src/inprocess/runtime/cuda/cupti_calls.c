@@ -311,11 +311,6 @@ dc_cupti_group dc_cupti_group_of(CUpti_CallbackId id)
     return calls[id].group;
 }
 
-bool dc_cupti_is_launch(CUpti_CallbackId id)
-{
-    return calls[id].group == DC_CUPTI_WORK && calls[id].kind == DC_WORK_LAUNCH;
-}
-
 static CUstream stream_of(const watched_call *row, const char *parameters)
 {
     CUstream stream = NULL;
@@ -361,7 +356,7 @@ void dc_cupti_before_call(CUpti_CallbackId id, const CUpti_CallbackData *data)
     }
 }
 
-bool dc_cupti_after_call(CUpti_CallbackId id, const CUpti_CallbackData *data)
+bool dc_cupti_after_call(CUpti_CallbackId id, const CUpti_CallbackData *data, dc_work *reported)
 {
     const watched_call *row = &calls[id];
     call made;
@@ -377,5 +372,7 @@ bool dc_cupti_after_call(CUpti_CallbackId id, const CUpti_CallbackData *data)
         dc_source_report(&made.work);
     if (row->follow)
         row->follow(&made);
+    if (reported)
+        *reported = made.work;
     return is_work;
 }

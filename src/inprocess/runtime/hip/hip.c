@@ -6,6 +6,7 @@
 #include "ref/devid.h"
 #include "src/base/text/hash.h"
 #include "src/inprocess/runtime/aside.h"
+#include "src/inprocess/runtime/awaited.h"
 #include "src/inprocess/runtime/hip/code_object.h"
 #include "src/inprocess/runtime/memory/graphs.h"
 #include "src/inprocess/runtime/memory/memory.h"
@@ -17,16 +18,7 @@
 static _Atomic dc_watch watching;
 static atomic_bool has_captured, is_starting, has_started_early, is_covering;
 static atomic_bool is_peer[DC_GPUS_MAX][DC_GPUS_MAX], is_peer_known[DC_GPUS_MAX][DC_GPUS_MAX];
-
-/* For placement, work is watched until each device that the program has chosen has had a launch. */
-enum {
-    UNUSED,
-    CHOSEN,
-    LAUNCHED_ON
-};
-static atomic_uchar use_of[DC_GPUS_MAX];
-static atomic_uint awaited_count;
-static atomic_bool has_launched;
+static dc_awaited awaited;
 
 static bool watches_state(void)
 {
@@ -41,7 +33,7 @@ static bool watches_work(void)
     case DC_WATCH_SAMPLES:
         return dc_source_is_resumed();
     case DC_WATCH_PLACEMENT:
-        return !has_launched || awaited_count > 0;
+        return !dc_awaited_is_done(&awaited);
     default:
         return false;
     }
@@ -49,22 +41,15 @@ static bool watches_work(void)
 
 void dc_hip_selected(int device)
 {
-    if (device >= 0 && device < DC_GPUS_MAX && use_of[device] == UNUSED &&
-        atomic_compare_exchange_strong(&use_of[device], &(unsigned char){UNUSED}, CHOSEN))
-        awaited_count++;
+    dc_awaited_choose(&awaited, device);
 }
 
 static bool is_news_for_placement(const dc_work *work)
 {
-    if (work->kind == DC_WORK_STREAM_WAIT || work->kind == DC_WORK_DEVICE_WAIT ||
-        use_of[work->ordinal] == LAUNCHED_ON)
-        return false;
-    if (work->kind == DC_WORK_LAUNCH) {
-        if (atomic_exchange(&use_of[work->ordinal], LAUNCHED_ON) == CHOSEN)
-            awaited_count--;
-        has_launched = true;
-    }
-    return true;
+    if (work->kind == DC_WORK_LAUNCH)
+        return dc_awaited_launch(&awaited, work->ordinal);
+    return (work->kind == DC_WORK_MEMSET || work->kind == DC_WORK_COPY) &&
+           !dc_awaited_has_launched_on(&awaited, work->ordinal);
 }
 
 static void cover(void *unused)
