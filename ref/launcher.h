@@ -30,6 +30,7 @@ typedef struct {
     const char *marker; /* must be set too, where others use the same variables */
     uint32_t imitated_by; /* a bit for each row that may set these variables for its own ranks */
     bool masks_each_rank; /* it can give each rank another GPU mask */
+    bool is_without_mpi;  /* its ranks are not meant to form one MPI job */
     const char *launch_name[2]; /* together they name one start of a program, on every node */
     const char *remedies[DC_REMEDY_LIMIT]; /* NULL for the general one */
 } dc_launcher;

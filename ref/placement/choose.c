@@ -107,7 +107,8 @@ static int32_t choose_and_explain(const dc_choice *choice, const dc_process *pro
     }
     /* With one GPU in sight there was no choice, and its claim may be that of an outer `bind`. */
     const dc_choice_gpu *gpu = &choice->gpus[ordinal];
-    if (!may_share && choice->count > 1 && (gpu->running || gpu->foreign))
+    bool is_shared = gpu->foreign || (gpu->running && !choice->compares_later);
+    if (!may_share && choice->count > 1 && is_shared)
         dc_reason_add(reasons, DC_WHY_SHARED, NULL, ordinal);
     return ordinal;
 }
@@ -146,4 +147,16 @@ int32_t dc_choose_ordinal(const dc_choice *choice, const dc_process *process, dc
     if (slots > 0 && !is_settled)
         return follow_ctest(choice, process, slots, may_share, reasons);
     return choose_and_explain(choice, process, may_share, reasons);
+}
+
+/* An MPI that finds no launcher of its own kind starts alone (open-mpi/ompi, issue 13523). */
+dc_singleton dc_choose_as_singleton(const dc_process *process, uint32_t visible, bool masks_differ,
+                                    bool may_share)
+{
+    dc_ranks ranks = dc_launcher_ranks(process);
+    if (ranks.world_size <= 1 && ranks.local_size <= 1 && ranks.local_rank <= 0)
+        return DC_SINGLETON_ALONE;
+    bool is_harmless = may_share || visible == 0 || ranks.launcher->is_without_mpi ||
+                       dc_scope_of(process, visible, masks_differ) != DC_SCOPE_NODE;
+    return is_harmless ? DC_SINGLETON_FARMED : DC_SINGLETON_MISMATCH;
 }

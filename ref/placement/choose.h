@@ -36,4 +36,15 @@ typedef struct {
  * choice is known to share a GPU and nobody has allowed that. */
 int32_t dc_choose_ordinal(const dc_choice *choice, const dc_process *process, dc_reasons *reasons);
 
+/* For a process whose MPI_COMM_WORLD has one rank. */
+typedef enum {
+    DC_SINGLETON_ALONE,   /* its launcher agrees */
+    DC_SINGLETON_FARMED,  /* it is one of several that may be meant to run apart: go by the launcher
+                           */
+    DC_SINGLETON_MISMATCH /* the launcher meant several to form one job, and they share the GPUs */
+} dc_singleton;
+
+dc_singleton dc_choose_as_singleton(const dc_process *process, uint32_t visible, bool masks_differ,
+                                    bool may_share);
+
 #endif

@@ -91,7 +91,7 @@ const dc_launcher dc_launchers[DC_LAUNCHER_LIMIT] = {
      * Its run id is "none" unless the user gives one, so it names no launch. */
     [DC_LAUNCHER_TORCHRUN] =
         {"torchrun", 0, 0, "LOCAL_RANK", "LOCAL_WORLD_SIZE", "RANK", "WORLD_SIZE", DC_TRAIT_NEVER,
-         .depth = 12, .marker = "TORCHELASTIC_RUN_ID",
+         .depth = 12, .marker = "TORCHELASTIC_RUN_ID", .is_without_mpi = true,
          .remedies =
              {[DC_REMEDY_OWN_GPU] =
                   "Call `torch.cuda.set_device(int(os.environ[\"LOCAL_RANK\"]))` before any GPU "
@@ -122,7 +122,7 @@ const dc_launcher dc_launchers[DC_LAUNCHER_LIMIT] = {
      * wrapper that copies any launcher's numbers. */
     [DC_LAUNCHER_PYTORCH] = {"pytorch", 0, 0, "LOCAL_RANK", "LOCAL_WORLD_SIZE", "RANK",
                              "WORLD_SIZE", DC_TRAIT_NEVER, .depth = 11, .marker = "LOCAL_RANK",
-                             .imitated_by = UINT32_MAX},
+                             .imitated_by = UINT32_MAX, .is_without_mpi = true},
 };
 
 const char *dc_launcher_remedy(const dc_launcher *launcher, dc_remedy remedy)

@@ -39,17 +39,18 @@ typedef enum {
     DC_GUARD_OK = 0,
     DC_GUARD_TOO_MANY_RANKS = 1, /* two ranks would share a GPU, or one is left without */
     DC_GUARD_NO_GPU = 2,         /* only under DC_GUARD_NEED_GPU */
-    DC_GUARD_BAD_SETTING = 3,    /* GPU_NOCONSTRAIN is no integer */
+    DC_GUARD_BAD_SETTING = 3,    /* GPU_NOCONSTRAIN is no integer, or CTest's id is no GPU */
     DC_GUARD_HELD = 4,           /* a process has its guard already */
     DC_GUARD_FAILED = 5          /* memory, MPI or the GPU's runtime failed */
 } dc_guard_status;
 
 /* Flags, to be joined with |. */
 enum {
-    DC_GUARD_VERBOSE = 1,  /* each rank prints its ranks and device on standard error */
-    DC_GUARD_SILENT = 2,   /* no refusal or warning is printed */
-    DC_GUARD_NEED_GPU = 4, /* a node without a GPU is refused */
-    DC_GUARD_SHARE = 8     /* as if GPU_NOCONSTRAIN=1 */
+    DC_GUARD_VERBOSE = 1,      /* each rank prints its ranks and device on standard error */
+    DC_GUARD_SILENT = 2,       /* no refusal or warning is printed */
+    DC_GUARD_NEED_GPU = 4,     /* a node without a GPU is refused */
+    DC_GUARD_SHARE = 8,        /* as if GPU_NOCONSTRAIN=1 */
+    DC_GUARD_WORLD_OF_ONE = 16 /* MPI_COMM_WORLD has one rank; dc_guard_acquire_mpi sets this */
 };
 
 typedef struct {
@@ -62,7 +63,8 @@ typedef struct {
 } dc_guard;
 
 /* For a program without MPI, which takes its ranks from the launcher's variables, or else is rank
- * 0. *out is untouched on failure, here and below. */
+ * 0 and takes a GPU that no other guard or `devcheck bind` has. *out is untouched on failure, here
+ * and below. */
 DC_GUARD_MUST_USE dc_guard_status dc_guard_acquire(unsigned flags, dc_guard *out);
 
 /* Before MPI_Init, for an MPI that settles on a device as it starts: selects by the launcher's
@@ -133,6 +135,10 @@ DC_GUARD_MUST_USE static inline dc_guard_status dc_guard_acquire_mpi(MPI_Comm co
     MPI_Comm_rank(comm, &team.world_rank);
     MPI_Comm_rank(mpi.node, &team.local_rank);
     MPI_Comm_size(mpi.node, &team.local_size);
+    int world_size = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &world_size);
+    if (world_size == 1)
+        flags |= DC_GUARD_WORLD_OF_ONE;
     dc_guard_status status = dc_guard_acquire_team(&team, flags, out);
     MPI_Comm_free(&mpi.node);
     return status;

@@ -55,6 +55,22 @@ sh_library(
 ]]
 
 sh_test(
+    name = "mismatch_test",
+    srcs = ["mismatch_test.sh"],
+    args = [
+        "openmpi",
+        LAUNCHERS["openmpi"],
+        VENDORS["mpich"],
+    ],
+    data = [
+        ":guarded_mpich",
+        ":guarded_openmpi",
+    ],
+    tags = ["block-network"],
+    deps = [":job"],
+)
+
+sh_test(
     name = "slurm_test",
     srcs = ["slurm_test.sh"],
     args = [

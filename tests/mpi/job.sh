@@ -29,7 +29,7 @@ site_settings=(
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_odls_base_sigkill_timeout=0
     'UCX_TLS=self,sysv' HWLOC_PLUGINS_PATH=/nonexistent
 )
-export "${site_settings[@]}" TMPDIR=$scratch HOME=$scratch
+export "${site_settings[@]}" TMPDIR=$scratch HOME=$scratch DEVCHECK_CLAIMS=$scratch/claims
 
 # one_node GPUS RANKS: sets `launch` to the words that start such a job.
 one_node() {
@@ -45,7 +45,8 @@ two_nodes() {
         node=$((node + 1))
         printf '%s\n' "${site_settings[@]}" "HOME=$scratch" "TMPDIR=$(mktemp -d)" \
             "LD_LIBRARY_PATH=$root/src/sim/$vendor" \
-            "DEVCHECK_SIM_GPUS=$gpus" "DEVCHECK_SIM_NODE=$node" >"$scratch/node.$node"
+            "DEVCHECK_SIM_GPUS=$gpus" "DEVCHECK_SIM_NODE=$node" \
+            "DEVCHECK_CLAIMS=$scratch/claims.$node" >"$scratch/node.$node"
     done
     cp -f "$root/tests/mpi/remote_shell.sh" "$scratch"
     launch=("$launcher" -launcher rsh -launcher-exec "$scratch/remote_shell.sh" -iface lo

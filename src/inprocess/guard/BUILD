@@ -7,6 +7,7 @@ dc_library(
     srcs = [
         "attempt.c",
         "attempt.h",
+        "compare.c",
         "guard.c",
     ],
     hdrs = ["//src/guard:guard.h"],

@@ -1,15 +1,16 @@
 #include "src/inprocess/guard/attempt.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "ref/mask.h"
 #include "ref/policy.h"
+#include "src/base/system/claims.h"
+#include "src/base/system/launched.h"
 #include "src/base/text/escape.h"
-
-#define REMEDY "Start fewer ranks there, or set GPU_NOCONSTRAIN=1 to allow it."
+#include "src/inprocess/runtime/runtime.h"
 
 void dc_attempt_refuse(dc_attempt *attempt, dc_guard_status status, const char *format, ...)
 {
@@ -35,109 +36,110 @@ static void read_settings(dc_attempt *attempt)
         attempt->may_share = true;
 }
 
-void dc_attempt_choose(dc_attempt *attempt)
+void dc_attempt_look(dc_attempt *attempt)
 {
-    dc_guard *guard = &attempt->guard;
     gethostname(attempt->host, sizeof attempt->host - 1);
     read_settings(attempt);
     dc_gpus_list(DC_GPUS_LOAD, &attempt->gpus);
-    guard->device_count = (int)attempt->gpus.count;
-    guard->ordinal = -1;
-
-    /* Whether ranks share is judged later: each may be looking at other GPUs. */
-    uint32_t ordinal;
-    if (dc_policy_guard((uint32_t)guard->local_rank, 0, attempt->gpus.count, true, &ordinal) ==
-        DC_OK) {
-        guard->ordinal = (int)ordinal;
-        memcpy(guard->uuid, attempt->gpus.gpus[ordinal].uuid, sizeof guard->uuid);
-        memcpy(guard->pci, attempt->gpus.gpus[ordinal].pci, sizeof guard->pci);
-    } else if (attempt->flags & DC_GUARD_NEED_GPU) {
+    attempt->guard.device_count = (int)attempt->gpus.count;
+    attempt->guard.ordinal = -1;
+    if (attempt->gpus.count == 0 && attempt->flags & DC_GUARD_NEED_GPU)
         dc_attempt_refuse(attempt, DC_GUARD_NO_GPU, "it needs a GPU and sees none (%s).",
                           attempt->gpus.why_none);
-    }
 }
 
-dc_seat dc_attempt_seat(const dc_attempt *attempt)
+static dc_gpu_identity identify(const dc_gpus *gpus, uint32_t ordinal)
 {
-    dc_seat seat;
-    memset(&seat, 0, sizeof seat);
-    seat.world_rank = attempt->guard.world_rank;
-    seat.has_gpu = attempt->guard.ordinal >= 0;
-    memcpy(seat.uuid, attempt->guard.uuid, sizeof seat.uuid);
-    memcpy(seat.pci, attempt->guard.pci, sizeof seat.pci);
-    return seat;
+    const dc_gpu *gpu = &gpus->gpus[ordinal];
+    dc_process process = dc_launched_process();
+    dc_gpu_identity identity = {gpu->uuid, gpu->pci, DC_NONE, gpu->is_partition};
+    if (gpus->runtime && dc_gpu_needs_number(&identity))
+        identity.number = dc_gpu_number(&process, gpus->runtime->vendor, ordinal);
+    return identity;
 }
 
-/* MIG instances share an address, and some AMD GPUs have no UUID of their own. */
-static bool same_gpu(const dc_seat *a, const dc_seat *b)
+/* DC_NO_GPU_KEY for a GPU that cannot be told from another. */
+static uint64_t key_of(const dc_gpus *gpus, uint32_t ordinal)
 {
-    return a->has_gpu && b->has_gpu && !strcmp(a->uuid, b->uuid) && !strcmp(a->pci, b->pci);
+    dc_gpu_identity identity = identify(gpus, ordinal);
+    return dc_gpu_same(&identity, &identity) == DC_SAME_GPU ? dc_claims_key(&identity)
+                                                            : DC_NO_GPU_KEY;
 }
 
-static int count_gpus(const dc_seat *seats, int count)
+static void refuse_for(dc_attempt *attempt, const dc_ranks *ranks, const dc_reason *reason)
 {
-    int distinct = 0;
-    for (int i = 0; i < count; i++) {
-        int first = 0;
-        while (first < i && !same_gpu(&seats[first], &seats[i]))
-            first++;
-        distinct += seats[i].has_gpu && first == i;
-    }
-    return distinct;
+    bool knows_size = ranks->local_size != DC_NONE;
+    if (reason->why == DC_WHY_CROWDED)
+        dc_attempt_refuse(attempt, DC_GUARD_TOO_MANY_RANKS,
+                          "the node has %s%d ranks and %d GPU%s. " DC_SHARING_REMEDY,
+                          knows_size ? "" : "at least ",
+                          knows_size ? ranks->local_size : ranks->local_rank + 1, reason->number,
+                          reason->number == 1 ? "" : "s");
+    else
+        dc_attempt_refuse(attempt, DC_GUARD_BAD_SETTING, "%s names none of its %d GPUs.",
+                          dc_shown(reason->setting).text, reason->number);
 }
 
-static const char *plural(int count)
+void dc_attempt_choose(dc_attempt *attempt, const dc_ranks *ranks, bool is_alone,
+                       bool compares_later)
 {
-    return count == 1 ? "" : "s";
-}
-
-void dc_attempt_compare(dc_attempt *attempt, const dc_seat *seats)
-{
-    dc_guard *guard = &attempt->guard;
-    const dc_seat *mine = &seats[guard->local_rank], *rival = NULL;
-    for (int i = guard->local_size - 1; i >= 0; i--) {
-        if (i != guard->local_rank && same_gpu(mine, &seats[i])) {
-            guard->sharers++;
-            rival = &seats[i];
-        }
-    }
-    if (attempt->may_share || (mine->has_gpu && !rival))
+    const dc_gpus *listed = &attempt->gpus;
+    if (listed->count == 0 || attempt->refusal.status != DC_GUARD_OK)
         return;
-    int gpus = count_gpus(seats, guard->local_size);
-    if (rival)
-        dc_attempt_refuse(attempt, DC_GUARD_TOO_MANY_RANKS,
-                          "it would share %s (%s) with rank %d: the node's %d ranks would use %d "
-                          "GPU%s. " REMEDY,
-                          mine->uuid, mine->pci, rival->world_rank, guard->local_size, gpus,
-                          plural(gpus));
-    else if (gpus > 0)
-        dc_attempt_refuse(attempt, DC_GUARD_TOO_MANY_RANKS,
-                          "it sees no GPU (%s): the node's %d ranks would use %d GPU%s. " REMEDY,
-                          attempt->gpus.why_none, guard->local_size, gpus, plural(gpus));
+    dc_process process = dc_launched_process();
+    dc_choice_gpu gpus[DC_GPUS_MAX] = {0};
+    const dc_choice choice = {.policy = DC_POLICY_GUARD,
+                              .ranks = *ranks,
+                              .is_alone = is_alone,
+                              .oversubscribe = attempt->may_share,
+                              .masks_differ = dc_launched_with_other_masks(&process),
+                              .compares_later = compares_later,
+                              .gpus = gpus,
+                              .count = listed->count};
+    dc_claims *claims = dc_claims_open(&process, ranks, is_alone);
+    attempt->claims_error = claims || (compares_later && !is_alone) ? 0 : errno;
+    for (uint32_t i = 0; i < listed->count; i++)
+        dc_claims_count(claims, key_of(listed, i), &gpus[i]);
+    dc_reasons reasons = {0};
+    int32_t ordinal = dc_choose_ordinal(&choice, &process, &reasons);
+    dc_claims_close(claims, ordinal == DC_NONE ? DC_NO_GPU_KEY : key_of(listed, (uint32_t)ordinal));
+
+    const dc_reason *last = &reasons.list[reasons.count - 1];
+    if (ordinal == DC_NONE) {
+        refuse_for(attempt, ranks, last);
+        return;
+    }
+    dc_guard *guard = &attempt->guard;
+    attempt->has_claim = claims;
+    attempt->shares_claim = last->why == DC_WHY_SHARED;
+    guard->ordinal = ordinal;
+    guard->sharers = compares_later ? 0 : (int)gpus[ordinal].running;
+    memcpy(guard->uuid, listed->gpus[ordinal].uuid, sizeof guard->uuid);
+    memcpy(guard->pci, listed->gpus[ordinal].pci, sizeof guard->pci);
 }
 
-static bool has_mask(void)
+void dc_attempt_unclaim(void)
 {
-    for (size_t i = 0; i < DC_MASK_COUNT; i++)
-        if (getenv(dc_masks[i]))
-            return true;
-    return false;
+    dc_process process = dc_launched_process();
+    dc_ranks ranks = dc_launcher_ranks(&process);
+    dc_claims_close(dc_claims_open(&process, &ranks, true), DC_NO_GPU_KEY);
 }
 
-void dc_attempt_count(dc_attempt *attempt)
+dc_rank_choice dc_attempt_describe(const dc_attempt *attempt)
 {
     const dc_guard *guard = &attempt->guard;
-    /* This is how a launcher hands each rank its own GPU. */
-    if (guard->device_count == 1 && has_mask())
-        return;
-    uint32_t ordinal;
-    if (dc_policy_guard((uint32_t)guard->local_rank, (uint32_t)guard->local_size,
-                        attempt->gpus.count, attempt->may_share, &ordinal) == DC_ERR_FULL)
-        dc_attempt_refuse(attempt, DC_GUARD_TOO_MANY_RANKS,
-                          "the node has %s%d ranks and %d GPU%s. " REMEDY,
-                          guard->local_size ? "" : "at least ",
-                          guard->local_size ? guard->local_size : guard->local_rank + 1,
-                          guard->device_count, plural(guard->device_count));
+    dc_rank_choice choice;
+    memset(&choice, 0, sizeof choice);
+    choice.world_rank = guard->world_rank;
+    choice.has_gpu = guard->ordinal >= 0;
+    if (choice.has_gpu) {
+        dc_gpu_identity identity = identify(&attempt->gpus, (uint32_t)guard->ordinal);
+        choice.number = identity.number;
+        choice.is_partition = identity.is_partition;
+    }
+    memcpy(choice.uuid, guard->uuid, sizeof choice.uuid);
+    memcpy(choice.pci, guard->pci, sizeof choice.pci);
+    return choice;
 }
 
 void dc_attempt_select(dc_attempt *attempt)

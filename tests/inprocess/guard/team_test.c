@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "src/guard/guard.h"
-#include "src/inprocess/runtime/gpus.h"
+#include "src/inprocess/runtime/runtime.h"
 
 enum {
     RANKS = 5, /* dealt round to two nodes, which get three and two */
@@ -20,7 +20,8 @@ enum {
 };
 
 typedef struct {
-    const char *gpus; /* a letter for each that it sees */
+    const char *gpus; /* a letter for each that it sees; all partitions are p */
+    const char *mask;
     const char *noconstrain;
     unsigned flags;
     bool holds_one, cannot_select, cannot_gather;
@@ -43,8 +44,12 @@ void dc_gpus_list(dc_gpus_access access, dc_gpus *out)
 {
     (void)access;
     memset(out, 0, sizeof *out);
-    for (const char *gpu = job->ranks[me].gpus; *gpu; gpu++)
+    static const dc_runtime hip = {.vendor = DC_VENDOR_HIP};
+    out->runtime = &hip;
+    for (const char *gpu = job->ranks[me].gpus; *gpu; gpu++) {
+        out->gpus[out->count].is_partition = *gpu == 'p';
         snprintf(out->gpus[out->count++].uuid, sizeof out->gpus->uuid, "GPU-%c", *gpu);
+    }
 }
 
 bool dc_gpus_select(const dc_gpus *gpus, uint32_t ordinal)
@@ -52,6 +57,16 @@ bool dc_gpus_select(const dc_gpus *gpus, uint32_t ordinal)
     (void)gpus;
     job->ranks[me].selected = (int)ordinal;
     return !job->ranks[me].cannot_select;
+}
+
+/* Each test has claims of its own, which its ranks share. */
+static void clear_environment(void)
+{
+    static char claims[4096];
+    if (!*claims)
+        snprintf(claims, sizeof claims, "%s/claims.%d", getenv("TEST_TMPDIR"), (int)getpid());
+    clearenv();
+    setenv("DEVCHECK_CLAIMS", claims, 1);
 }
 
 /* Posts a letter, and copies everyone's. */
@@ -93,17 +108,19 @@ static void play_rank(void)
     static char letters[RANKS][1024];
     rank *self = &job->ranks[me];
     alarm(PATIENCE);
-    clearenv();
+    clear_environment();
     dc_guard first;
     if (self->holds_one && dc_guard_acquire(0, &first) != DC_GUARD_OK)
         _exit(1);
     if (self->noconstrain)
         setenv("GPU_NOCONSTRAIN", self->noconstrain, 1);
+    if (self->mask)
+        setenv("ROCR_VISIBLE_DEVICES", self->mask, 1);
     self->selected = self->guard.ordinal = -9;
     dc_guard_team team = {me, me / NODES, me % NODES ? 2 : 3, letters, least, broadcast, gather};
     self->status = dc_guard_acquire_team(&team, self->flags | DC_GUARD_SILENT, &self->guard);
     snprintf(self->message, sizeof self->message, "%s", dc_guard_message());
-    clearenv();
+    clear_environment();
     self->gpus = "";
     self->can_retry = dc_guard_acquire(DC_GUARD_SILENT, &first) == DC_GUARD_OK;
     _exit(0);
@@ -112,6 +129,7 @@ static void play_rank(void)
 /* A good launch: each node has three GPUs, and its ranks see them all. */
 static rank *new_job(void)
 {
+    clear_environment();
     job = mmap(NULL, sizeof *job, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     cr_assert_neq(job, MAP_FAILED);
     pthread_barrierattr_t shared;
@@ -194,6 +212,18 @@ Test(team, every_rank_that_shares_must_allow_it)
     }
 }
 
+Test(team, partitions_that_have_one_name_are_told_apart_by_their_numbers)
+{
+    rank *ranks = new_job();
+    ranks[0].gpus = ranks[2].gpus = ranks[4].gpus = "ppp";
+    ranks[1] = (rank){.gpus = "p", .mask = "4"};
+    ranks[3] = (rank){.gpus = "p", .mask = "5"};
+    expect_of_all(DC_GUARD_OK, "");
+    ranks = new_job();
+    ranks[1] = ranks[3] = (rank){.gpus = "p", .mask = "4"};
+    expect_of_all(DC_GUARD_TOO_MANY_RANKS, "with rank 3");
+}
+
 Test(team, a_whole_node_may_lack_gpus)
 {
     rank *ranks = new_job();
@@ -223,7 +253,7 @@ Test(team, a_team_that_is_missing_or_broken_is_a_failure)
 Test(alone, there_is_one_guard_until_it_is_released)
 {
     new_job();
-    clearenv();
+    clear_environment();
     dc_guard guard;
     cr_assert_eq(dc_guard_acquire(0, &guard), DC_GUARD_OK);
     for (int i = 0; i < 2; i++)
@@ -246,7 +276,7 @@ Test(alone, the_launchers_counts_decide)
     };
     rank *self = new_job();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        clearenv();
+        clear_environment();
         self->gpus = cases[i].gpus;
         setenv("SLURM_LOCALID", cases[i].local_rank, 1);
         if (cases[i].local_size)
@@ -259,4 +289,54 @@ Test(alone, the_launchers_counts_decide)
         cr_expect_eq(guard.ordinal, cases[i].ordinal, "case %zu", i);
         dc_guard_release();
     }
+}
+
+/* The ordinal that a child gets while this process runs, or -9 for a refusal. */
+static int ordinal_in_child(void)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        dc_guard guard = {.ordinal = -9};
+        dc_guard_release();
+        _exit(dc_guard_acquire(DC_GUARD_SILENT, &guard) == DC_GUARD_OK ? guard.ordinal : 9);
+    }
+    int ending;
+    cr_assert_eq(waitpid(child, &ending, 0), child);
+    return WEXITSTATUS(ending) == 9 ? -9 : WEXITSTATUS(ending);
+}
+
+Test(alone, with_no_launcher_it_takes_a_gpu_that_no_other_guard_has)
+{
+    new_job();
+    dc_guard guard;
+    cr_assert_eq(dc_guard_acquire(0, &guard), DC_GUARD_OK);
+    cr_expect_eq(guard.ordinal, 0);
+    cr_expect_eq(ordinal_in_child(), 1);
+    dc_guard_release();
+    cr_expect_eq(ordinal_in_child(), 0);
+}
+
+Test(alone, a_second_task_with_the_same_mask_is_refused)
+{
+    new_job()->gpus = "b";
+    setenv("FLUX_JOB_ID", "f1", 1);
+    setenv("FLUX_TASK_LOCAL_ID", "0", 1);
+    setenv("ROCR_VISIBLE_DEVICES", "1", 1);
+    dc_guard guard;
+    cr_assert_eq(dc_guard_acquire(0, &guard), DC_GUARD_OK);
+    setenv("FLUX_TASK_LOCAL_ID", "1", 1);
+    cr_expect_eq(ordinal_in_child(), -9);
+    job->ranks->gpus = "c";
+    cr_expect_eq(ordinal_in_child(), 0);
+}
+
+Test(alone, it_takes_the_gpu_that_ctest_allots)
+{
+    new_job();
+    setenv("CTEST_RESOURCE_GROUP_COUNT", "1", 1);
+    setenv("CTEST_RESOURCE_GROUP_0_GPUS", "id:2,slots:1", 1);
+    cr_expect_eq(ordinal_in_child(), 2);
+    setenv("CTEST_RESOURCE_GROUP_0_GPUS", "id:3,slots:1", 1);
+    dc_guard guard;
+    cr_expect_eq(dc_guard_acquire(DC_GUARD_SILENT, &guard), DC_GUARD_BAD_SETTING);
 }
