@@ -93,13 +93,17 @@ static dc_rule rule_broken_by(const dc_check *check, const dc_open *open, const 
     return is_carry ? DC_RULE_FIELD_OVERFLOW : DC_RULE_DEVICE_MISMATCH;
 }
 
-/* The first rule that is broken stands, unless the named backend turns out to work after all. */
+/* The first rule that is broken stands, unless the named backend turns out to work after all, or
+ * a layered one's work turns out to have been an earlier kernel's. */
 void dc_judge_work(dc_check *check, dc_open *open)
 {
-    bool is_refuted = open->broken == DC_RULE_TYPE_MISMATCH && open->work.type == open->id.type;
-    if (open->faulted || (open->broken != NO_RULE && !is_refuted))
+    dc_rule rule = open->faulted ? NO_RULE : rule_broken_by(check, open, &open->work);
+    bool refutes = open->work.type == open->id.type &&
+                   (open->broken == DC_RULE_TYPE_MISMATCH ||
+                    (rule == NO_RULE && !dc_work_is_native(open->id.type)));
+    if (open->broken != NO_RULE && !refutes)
         return;
-    open->broken = rule_broken_by(check, open, &open->work);
+    open->broken = rule;
     open->breaking_work = open->work;
 }
 
@@ -116,10 +120,19 @@ static void raise_broken(dc_check *check, const dc_open *open)
     dc_raise_here(check, &finding);
 }
 
+/* The witness knows better than the last kernel, whose instance may be gone. A layered runtime's
+ * waits are seldom seen, and SYCL's kernels may state another instance's device. */
+static int64_t device_of_fence(const dc_open *open, const dc_instance *instance)
+{
+    if (open->witnessed)
+        return open->work.ordinal;
+    bool was_witnessed = !dc_work_is_native(instance->type) && instance->ordinal != DC_NONE;
+    return was_witnessed ? instance->ordinal : instance->device;
+}
+
 static void judge_fence_device(dc_check *check, const dc_open *open, const dc_instance *instance)
 {
-    /* The witness knows better than the last kernel, whose instance may be gone. */
-    int64_t device = open->witnessed ? (int64_t)open->work.ordinal : instance->device;
+    int64_t device = device_of_fence(open, instance);
     if (dc_judge_dialect(check, open->call, open->devid) != DC_DIALECT_FULL ||
         instance->device == 0 || device <= 0)
         return;

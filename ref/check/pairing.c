@@ -52,36 +52,44 @@ dc_open *dc_pairing_innermost(dc_check *check, const dc_thread *thread)
     return open && open->ended ? slot_of(check, open->outer) : open;
 }
 
-uint64_t dc_check_begin(dc_check *check, dc_thread *thread, dc_call call, const char *label,
-                        uint32_t devid)
+dc_open *dc_pairing_open(dc_check *check, dc_thread *thread, dc_call call, const char *label,
+                         uint32_t devid)
 {
-    check->totals.events++;
-    check->totals.begun[call]++;
     dc_open *last = slot_of(check, thread->innermost);
     if (last && last->ended)
         close_slot(check, thread, last);
     dc_open *outer = slot_of(check, thread->innermost), *open = take_slot(check);
     if (!open) {
         dc_check_note(check, &check->totals.too_many_open);
-        return DC_UNTRACKED;
+        return NULL;
     }
     uint64_t handle = ++check->handles_issued * DC_OPEN_MAX + (uint64_t)(open - check->open);
     *open = (dc_open){.handle = handle,
                       .outer = thread->innermost,
                       .call = call,
                       .devid = devid,
-                      .in_a_row = ++thread->begins_in_a_row[call],
                       .must_end = true,
                       .broken = DC_RULE_LIMIT};
     dc_label_set(&open->label, label);
     if (outer)
         outer->inner = handle;
     thread->innermost = handle;
+    return open;
+}
 
+uint64_t dc_check_begin(dc_check *check, dc_thread *thread, dc_call call, const char *label,
+                        uint32_t devid)
+{
+    check->totals.events++;
+    check->totals.begun[call]++;
+    dc_open *open = dc_pairing_open(check, thread, call, label, devid);
+    if (!open)
+        return DC_UNTRACKED;
+    open->in_a_row = ++thread->begins_in_a_row[call];
     dc_judge_id(check, open);
     dc_instances_read_id(check, open);
     dc_default_judge_begin(check, thread, open, label);
-    return handle;
+    return open->handle;
 }
 
 static dc_finding unpaired(const dc_open *open, dc_pairing pairing)

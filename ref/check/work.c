@@ -18,9 +18,12 @@ bool dc_work_is_native(uint32_t type)
 static bool bears_on(const dc_open *open, const dc_work *work)
 {
     uint32_t backend = open->id.type;
+    bool has_own_work = open->witnessed && open->work.type == backend;
+    /* A layered runtime may launch an earlier kernel late, inside this callback. */
     if (work->type == backend)
-        return true;
-    if (open->witnessed && open->work.type == backend)
+        return dc_work_is_native(backend) || !has_own_work || open->broken != DC_RULE_LIMIT ||
+               work->ordinal == open->work.ordinal;
+    if (has_own_work)
         return false;
     return dc_devid_type_is_host(backend) ||
            (dc_work_is_native(backend) && dc_work_is_native(work->type));

@@ -3,60 +3,58 @@ load("//bazel:cc.bzl", "dc_library")
 package(default_visibility = ["//:users_of_src"])
 
 dc_library(
-    name = "record",
-    srcs = ["record.c"],
-    hdrs = ["record.h"],
-    deps = [
-        "//src/base/system",
-        "//src/base/text",
+    name = "fast",
+    srcs = [
+        "fast.c",
+        "lock.c",
     ],
+    hdrs = [
+        "fast.h",
+        "lock.h",
+    ],
+    copts = ["-fno-plt"],
+    deps = ["//ref"],
 )
 
 dc_library(
-    name = "placement",
-    srcs = [
-        "cpus.c",
-        "placement.c",
-    ],
-    hdrs = [
-        "cpus.h",
-        "placement.h",
-    ],
-    deps = [
-        ":record",
-        "//ref",
-        "//src/base/system",
-        "//src/inprocess/runtime:gpus",
-        "//src/inprocess/runtime:virtual",
-        "//src/inprocess/tool:arguments",
-    ],
+    name = "cpus",
+    srcs = ["cpus.c"],
+    hdrs = ["cpus.h"],
+    deps = ["//src/base/system"],
 )
 
 dc_library(
     name = "checker",
-    srcs = [
-        "callbacks.c",
-        "lock.h",
-        "settings.c",
-        "settings.h",
-        "store.c",
-        "store.h",
-        "summary.c",
-        "summary.h",
-    ],
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = [
+            "cpus.*",
+            "fast.*",
+            "lock.*",
+        ],
+    ),
     copts = [
         "-fno-plt",
         "-fomit-frame-pointer",
     ],
-    linkopts = ["-pthread"],
+    linkopts = [
+        "-pthread",
+        "-static-libgcc",  # for its unwinder, so that only libc is needed
+    ],
     deps = [
-        ":placement",
-        ":record",
+        ":cpus",
+        ":fast",
         "//ref",
+        "//src/base/system",
         "//src/base/text",
         "//src/base/wording",
         "//src/inprocess/runtime",
+        "//src/inprocess/runtime:loaded",
         "//src/inprocess/runtime:virtual",
+        "//src/inprocess/tool:arguments",
         "//src/inprocess/tool:chain",
     ],
     alwayslink = True,

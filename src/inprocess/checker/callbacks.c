@@ -1,118 +1,102 @@
-/* libdevcheck.so: feeds Kokkos's callbacks and the witness's reports to ref/check, and passes the
- * callbacks on. One lock guards the check. It is never held while the next tool runs, because that
- * may ask Kokkos to fence, which comes back in here. */
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
+/* Kokkos's way into libdevcheck.so: each callback becomes an event, and is passed on to the next
+ * tool. That tool may ask Kokkos to fence, which comes back in here. */
+#include <errno.h>
 
-#include "ref/pairing.h"
-#include "src/inprocess/checker/lock.h"
-#include "src/inprocess/checker/store.h"
-#include "src/inprocess/checker/summary.h"
+#include "src/inprocess/checker/core.h"
+#include "src/inprocess/checker/settings.h"
+#include "src/inprocess/checker/watch.h"
+#include "src/inprocess/runtime/witnesses.h"
 #include "src/inprocess/tool/chain.h"
 
-static dc_lock lock;
-static dc_check check;
-static dc_checked_process process;
-static uint64_t next_tools_ids[DC_OPEN_MAX];
-static uint64_t store_due; /* a count of events */
-static pthread_key_t region_names_key;
-static bool has_region_names_key, has_next_tool;
+/* Written as Kokkos starts. */
+static bool has_next_tool, repairs, samples, wants_deep_copies;
+static bool only_checks; /* there is neither a next tool nor sampling */
 
-static enum {
-    NOT_STARTED,
-    FORKED, /* with no file yet: most children only exec or exit, and should leave none */
-    RUNNING,
-    FINISHED
-} phase;
-
-/* The static model needs no allocation at first use, which glibc would end the process for. */
-static _Thread_local __attribute__((tls_model("initial-exec"))) dc_thread thread;
-
-__attribute__((cold, noinline)) static void store_news(void)
+/* What the next tool asks of the GPU is not the program's work. */
+void dc_chain_enter_next(void)
 {
-    int callers_errno = errno, cancelling;
-    /* A thread that was cancelled within a write would take the lock with it. */
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
-    if (phase == FORKED) {
-        phase = RUNNING;
-        if (*process.settings.out)
-            dc_store_begin(&process);
-    }
-    dc_store_update(&check);
-    check.news = false;
-    store_due = dc_store_next_due();
-    pthread_setcancelstate(cancelling, NULL);
-    errno = callers_errno;
+    dc_checked_thread *thread = dc_threads_find();
+    if (thread)
+        thread->next_tool_depth++;
 }
 
-static inline void store_and_unlock(void)
+void dc_chain_leave_next(void)
 {
-    if (check.news || check.totals.events >= store_due)
-        store_news();
-    dc_lock_release(&lock);
+    dc_checked_thread *thread = dc_threads_find();
+    if (thread && thread->next_tool_depth > 0)
+        thread->next_tool_depth--;
 }
 
-static void on_work(const dc_work *work)
-{
-    dc_lock_take(&lock);
-    dc_check_work(&check, &thread, work);
-    store_and_unlock();
-}
-
-/* What the next tool asks of the GPU is not the work of the callback that is open. */
-#define FORWARD_APART(call)                                                                        \
+#define FORWARD(callback, ...)                                                                     \
     do {                                                                                           \
-        uint64_t innermost = thread.innermost;                                                     \
-        thread.innermost = 0;                                                                      \
-        call;                                                                                      \
-        thread.innermost = innermost;                                                              \
+        if (callback) {                                                                            \
+            dc_chain_enter_next();                                                                 \
+            (callback)(__VA_ARGS__);                                                               \
+            dc_chain_leave_next();                                                                 \
+        }                                                                                          \
     } while (0)
 
-static void check_begin(const char *label, uint32_t devid, uint64_t *id, dc_call call)
+static void forward_begin(const char *label, uint32_t devid, uint64_t *id, dc_call call,
+                          dc_begin_callback *next)
 {
-    dc_lock_take(&lock);
-    *id = dc_check_begin(&check, &thread, call, label ? label : "", devid);
-    store_and_unlock();
-}
-
-/* Out of line, so that a checker with no next tool pays nothing for it. */
-__attribute__((noinline)) static void check_and_forward_begin(const char *label, uint32_t devid,
-                                                              uint64_t *id, dc_call call,
-                                                              dc_begin_callback *next)
-{
-    check_begin(label, devid, id, call);
-    uint64_t handle = *id, next_id = 0;
-    if (handle == DC_UNTRACKED)
-        return; /* with nowhere to keep the next tool's id, it sees neither begin nor end */
-    if (process.settings.repair) {
-        dc_lock_take(&lock);
-        devid = dc_check_repair(&check, call, devid);
-        dc_lock_release(&lock);
+    uint64_t next_id = 0;
+    if (*id == DC_UNSEEN && dc_core_is_interrupted()) {
+        *id = 0; /* its end comes within the same signal handler */
+        FORWARD(next, label, devid, id);
+    } else if (*id != DC_UNSEEN && *id != DC_UNTRACKED) { /* or there is nowhere to keep its id */
+        FORWARD(next, label, repairs ? dc_core_repair(call, devid) : devid, &next_id);
+        dc_core_attach(*id, next_id);
     }
-    if (next)
-        FORWARD_APART(next(label, devid, &next_id));
-    next_tools_ids[handle % DC_OPEN_MAX] = next_id;
 }
 
-static void check_end(uint64_t id, dc_call call)
+static void sample_begin(const char *label, uint32_t devid, uint64_t handle, dc_call call)
 {
-    dc_lock_take(&lock);
-    dc_check_end(&check, &thread, call, id);
-    if (check.news) /* the count of events can wait for the next begin */
-        store_news();
-    dc_lock_release(&lock);
+    dc_checked_thread *thread = dc_threads_find();
+    if (thread && handle != DC_UNSEEN && thread->sampling.witnessed == 0 &&
+        dc_sampling_chooses(&thread->sampling, call, label ? label : "", devid)) {
+        thread->sampling.witnessed = handle;
+        dc_witnesses_resume();
+    }
 }
 
-__attribute__((noinline)) static void check_and_forward_end(uint64_t id, dc_call call,
-                                                            dc_end_callback *next)
+static void sample_end(uint64_t handle)
 {
-    dc_lock_take(&lock);
-    uint64_t next_id = next_tools_ids[id % DC_OPEN_MAX];
-    bool was_open = dc_check_end(&check, &thread, call, id);
-    store_and_unlock();
-    if (next && was_open)
-        FORWARD_APART(next(next_id));
+    dc_checked_thread *thread = dc_threads_find();
+    if (thread && handle != 0 && thread->sampling.witnessed == handle) {
+        thread->sampling.witnessed = 0;
+        dc_witnesses_pause();
+    }
+}
+
+__attribute__((noinline)) static void begin_in_full(const char *label, uint32_t devid, uint64_t *id,
+                                                    dc_call call, dc_begin_callback *next)
+{
+    dc_checked_thread *thread = only_checks ? NULL : dc_threads_find_quickly();
+    if (!thread || !label || !dc_fast_begin(&thread->fast, call, label, devid, id)) {
+        dc_watch_look_for(devid);
+        *id = dc_core_feed(&(dc_event){DC_EVENT_BEGIN, call, devid, .label = label}).handle;
+    }
+    uint64_t handle = *id;
+    if (has_next_tool)
+        forward_begin(label, devid, id, call, next);
+    if (samples)
+        sample_begin(label, devid, handle, call);
+}
+
+__attribute__((noinline)) static void end_in_full(uint64_t id, dc_call call, dc_end_callback *next)
+{
+    dc_checked_thread *thread = only_checks ? NULL : dc_threads_find_quickly();
+    dc_fast_result result = {.was_open = true};
+    if (id == DC_UNSEEN)
+        return;
+    if (samples)
+        sample_end(id);
+    if (!thread || !dc_fast_end(&thread->fast, call, id, &result.attached))
+        result = dc_core_feed(&(dc_event){DC_EVENT_END, call, .handle = id});
+    if (result.was_open)
+        FORWARD(next, result.attached);
+    else if (dc_core_is_interrupted())
+        FORWARD(next, id);
 }
 
 /* Flattened, so that each export has its own copy with the kind of call folded in. */
@@ -120,17 +104,15 @@ __attribute__((noinline)) static void check_and_forward_end(uint64_t id, dc_call
     __attribute__((flatten)) void kokkosp_begin_##name(const char *label, uint32_t devid,          \
                                                        uint64_t *id)                               \
     {                                                                                              \
-        if (has_next_tool)                                                                         \
-            check_and_forward_begin(label, devid, id, call, dc_next.begin_##name);                 \
-        else                                                                                       \
-            check_begin(label, devid, id, call);                                                   \
+        dc_checked_thread *thread = only_checks && label ? dc_threads_find_quickly() : NULL;       \
+        if (!thread || !dc_fast_begin(&thread->fast, call, label, devid, id))                      \
+            begin_in_full(label, devid, id, call, dc_next.begin_##name);                           \
     }                                                                                              \
     __attribute__((flatten)) void kokkosp_end_##name(uint64_t id)                                  \
     {                                                                                              \
-        if (has_next_tool)                                                                         \
-            check_and_forward_end(id, call, dc_next.end_##name);                                   \
-        else                                                                                       \
-            check_end(id, call);                                                                   \
+        dc_checked_thread *thread = only_checks ? dc_threads_find_quickly() : NULL;                \
+        if (!thread || !dc_fast_end(&thread->fast, call, id, &(uint64_t){0}))                      \
+            end_in_full(id, call, dc_next.end_##name);                                             \
     }
 
 CHECK_PAIR(parallel_for, DC_CALL_FOR)
@@ -138,156 +120,103 @@ CHECK_PAIR(parallel_reduce, DC_CALL_REDUCE)
 CHECK_PAIR(parallel_scan, DC_CALL_SCAN)
 CHECK_PAIR(fence, DC_CALL_FENCE)
 
-static void free_region_names(void *names)
-{
-    thread.regions = NULL;
-    free(names);
-}
-
-/* Without the memory, findings only lose their region's name. */
-static void allocate_region_names(void)
-{
-    int callers_errno = errno;
-    thread.regions = calloc(DC_REGION_NAMES, sizeof *thread.regions);
-    if (thread.regions && pthread_setspecific(region_names_key, thread.regions) != 0)
-        free_region_names(thread.regions);
-    errno = callers_errno;
-}
-
 void kokkosp_push_profile_region(const char *label)
 {
-    if (has_region_names_key && !thread.regions)
-        allocate_region_names();
-    dc_lock_take(&lock);
-    dc_check_push_region(&check, &thread, label ? label : "");
-    store_and_unlock();
-    FORWARD_APART(DC_FORWARD(push_profile_region, label));
+    dc_core_feed(&(dc_event){DC_EVENT_PUSH_REGION, .label = label});
+    FORWARD(dc_next.push_profile_region, label);
 }
 
 void kokkosp_pop_profile_region(void)
 {
-    dc_lock_take(&lock);
-    dc_check_pop_region(&check, &thread);
-    store_and_unlock();
-    FORWARD_APART(DC_FORWARD(pop_profile_region, ));
+    dc_core_feed(&(dc_event){.kind = DC_EVENT_POP_REGION});
+    FORWARD(dc_next.pop_profile_region, );
+}
+
+/* A View matters only for its label, where a witness finds it on another device. */
+static void feed_view(dc_event_kind kind, dc_space *space, const char *label, const void *data,
+                      uint64_t size)
+{
+    char name[sizeof space->name] = "";
+    if (!dc_watch_has_witness() || !strncmp(space->name, "Host", sizeof space->name))
+        return;
+    memcpy(name, space->name, strnlen(space->name, sizeof name - 1));
+    dc_core_feed(&(dc_event){kind, .label = label, .value = name, .address = (uintptr_t)data,
+                             .number = size});
+}
+
+void kokkosp_allocate_data(dc_space space, const char *label, const void *data, uint64_t size)
+{
+    feed_view(DC_EVENT_ALLOCATE, &space, label, data, size);
+    FORWARD(dc_next.allocate_data, space, label, data, size);
+}
+
+void kokkosp_deallocate_data(dc_space space, const char *label, const void *data, uint64_t size)
+{
+    feed_view(DC_EVENT_DEALLOCATE, &space, label, data, size);
+    FORWARD(dc_next.deallocate_data, space, label, data, size);
+}
+
+void kokkosp_begin_deep_copy(dc_space to_space, const char *to_label, const void *to,
+                             dc_space from_space, const char *from_label, const void *from,
+                             uint64_t size)
+{
+    if (wants_deep_copies)
+        dc_core_feed(&(dc_event){DC_EVENT_BEGIN_DEEP_COPY, .label = to_label, .value = from_label});
+    FORWARD(dc_next.begin_deep_copy, to_space, to_label, to, from_space, from_label, from, size);
+}
+
+void kokkosp_end_deep_copy(void)
+{
+    if (wants_deep_copies)
+        dc_core_feed(&(dc_event){.kind = DC_EVENT_END_DEEP_COPY});
+    FORWARD(dc_next.end_deep_copy, );
 }
 
 void kokkosp_declare_metadata(const char *key, const char *value)
 {
-    if (key && value) {
-        dc_lock_take(&lock);
-        dc_check_metadata(&check, key, value);
-        if (!strcmp(key, "Kokkos Version")) {
-            snprintf(process.kokkos_version, sizeof process.kokkos_version, "%s", value);
-            dc_store_version(&process);
-        }
-        dc_lock_release(&lock);
-    }
-    DC_FORWARD(declare_metadata, key, value);
+    if (key && value)
+        dc_core_feed(&(dc_event){DC_EVENT_METADATA, .label = key, .value = value});
+    FORWARD(dc_next.declare_metadata, key, value);
 }
 
 void kokkosp_request_tool_settings(uint32_t count, dc_tool_settings *settings)
 {
+    dc_chain_enter_next();
     dc_chain_ask_settings(count, settings);
+    dc_chain_leave_next();
 }
 
-static void before_fork(void)
+static void set_up(int load_sequence)
 {
-    dc_lock_take(&lock);
-}
-
-static void in_parent(void)
-{
-    dc_lock_release(&lock);
-}
-
-static void in_child(void)
-{
-    if (phase == RUNNING) {
-        phase = FORKED;
-        process.forked = true;
-        process.witness = (dc_witness){.name = "none", .why_not = "a forked child has no GPU"};
-        dc_check_disinherit(&check);
-        dc_store_disown();
-        store_due = 0;
-    }
-    dc_lock_release(&lock);
-}
-
-/* So that a callback before start-up is harmless. */
-__attribute__((constructor)) static void start_idle(void)
-{
-    dc_check_start(&check, (dc_check_options){.release = dc_release_newest()});
-}
-
-static void start_check(uint64_t version)
-{
-    const dc_checker_settings *settings = &process.settings;
-    dc_checker_read_settings(&process.settings);
-    process.interface_version = version;
-    dc_check_start(&check, (dc_check_options){
-                               .release = dc_release_detect(version, NULL),
-                               .forbid_default_instance = settings->forbid_default_instance,
-                               .forbidden_region =
-                                   *settings->forbidden_region ? settings->forbidden_region : NULL,
-                               .home_ordinal = DC_NONE});
-    if (phase != NOT_STARTED)
-        return;
-    pthread_atfork(before_fork, in_parent, in_child);
-    has_region_names_key = settings->forbid_default_instance &&
-                           pthread_key_create(&region_names_key, free_region_names) == 0;
+    const dc_checker_settings *settings = dc_checker_settings_get();
+    has_next_tool = dc_chain_open(load_sequence) != NULL;
+    repairs = settings->repair;
+    samples = settings->witness == DC_WATCH_SAMPLES;
+    wants_deep_copies = settings->forbid_default_instance || settings->trace_limit > 0;
+    only_checks = !has_next_tool && !samples;
 }
 
 void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
 {
-    if (dc_chain_break_loop() || phase == RUNNING)
+    static atomic_bool is_set_up;
+    int callers_errno = errno;
+    if (dc_chain_break_loop())
         return;
-    start_check(version);
-    phase = RUNNING;
-    has_next_tool = dc_chain_open(load_sequence) != NULL;
-    dc_chain_start(version, count, devices);
-
-    /* After the next tool: CUPTI has room for one subscriber, and the user's profiler goes first.
-     */
-    dc_witness witness = dc_witness_start(on_work);
-    uint32_t current;
-    bool has_current = dc_witness_current(&current);
-    dc_lock_take(&lock);
-    process.witness = witness;
-    check.options.home_ordinal = has_current ? (int64_t)current : DC_NONE;
-    if (*process.settings.out)
-        dc_store_begin(&process);
-    store_due = 0;
-    dc_lock_release(&lock);
-}
-
-static void finish_and_unlock(bool is_finalizing)
-{
-    if (phase == RUNNING) {
-        dc_check_finalize(&check);
-        if (*process.settings.out)
-            dc_store_end(&check, is_finalizing);
-        else
-            dc_summary_print(&process, &check);
+    if (!atomic_exchange(&is_set_up, true))
+        set_up(load_sequence);
+    if (has_next_tool) {
+        dc_watch_give_way();
+        dc_chain_enter_next();
+        dc_chain_start(version, count, devices);
+        dc_chain_leave_next();
     }
-    phase = FINISHED;
-    dc_lock_release(&lock);
+    dc_watch_start_kokkos(version);
+    errno = callers_errno;
 }
 
 /* Our verdict first, so that it stands even if the next tool fails. */
 void kokkosp_finalize_library(void)
 {
-    if (phase == RUNNING && !process.forked)
-        dc_witness_stop();
-    dc_lock_take(&lock);
-    finish_and_unlock(true);
-    DC_FORWARD(finalize_library, );
-}
-
-/* For a program that exits without Kokkos::finalize. It must not wait for the lock: exit() from a
- * signal handler may have interrupted the holder. */
-__attribute__((destructor)) static void finish_at_exit(void)
-{
-    if (dc_lock_try(&lock))
-        finish_and_unlock(false);
+    dc_watch_end_kokkos();
+    FORWARD(dc_next.finalize_library, );
 }

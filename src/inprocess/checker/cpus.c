@@ -29,6 +29,18 @@ char *dc_cpus_of_process(void)
     return dc_cpus_common(&all, &all) ? dc_cpus_spell(&all) : NULL;
 }
 
+long dc_cpus_count_threads(void)
+{
+    long count = 0;
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads)
+        return -1;
+    for (const struct dirent *entry; (entry = readdir(threads));)
+        count += entry->d_name[0] != '.';
+    closedir(threads);
+    return count;
+}
+
 static const char *read_list(const char *path, dc_cpu_list *out)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);

@@ -11,6 +11,9 @@ typedef struct {
  * The caller frees it. */
 char *dc_cpus_of_process(void);
 
+/* How many threads this process has, or -1. */
+long dc_cpus_count_threads(void);
+
 /* Those next to a PCI device; `sysfs` is where that file system is mounted. */
 const char *dc_cpus_near(const char *sysfs, const char *pci, dc_cpu_list *out);
 

@@ -1,38 +1,37 @@
-/* A lock for a few dozen instructions. A mutex would cost as much as what it guards. */
+/* A lock that knows its holder, so that a signal handler can tell that its own thread has it. It
+ * is safe in a handler, keeps errno, and is no cancellation point. */
 #ifndef DC_LOCK_H
 #define DC_LOCK_H
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <time.h>
 
-typedef atomic_bool dc_lock;
+typedef struct {
+    const void *_Atomic holder;
+} dc_lock;
 
-static inline bool dc_lock_try(dc_lock *lock)
+/* One step of waiting for another thread: it spins at first and then sleeps, since the other may
+ * need this very core. False once `*steps`, which starts at 0, has come to some seconds: a handler
+ * that never returns has then taken the other thread away. */
+bool dc_lock_wait(unsigned *steps);
+
+static inline bool dc_lock_try(dc_lock *lock, const void *holder)
 {
-    return !atomic_exchange_explicit(lock, true, memory_order_acquire);
+    const void *nobody = 0;
+    return atomic_compare_exchange_strong(&lock->holder, &nobody, holder);
 }
 
-/* Sleeps after a while: the holder may be writing a file, or waiting for this very core. */
-__attribute__((cold, noinline, unused)) static void dc_lock_wait(dc_lock *lock)
+static inline bool dc_lock_take(dc_lock *lock, const void *holder)
 {
-    int callers_errno = errno;
-    for (unsigned tries = 0; atomic_load(lock) || !dc_lock_try(lock); tries++)
-        if (tries >= 2000)
-            nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
-    errno = callers_errno;
-}
-
-static inline void dc_lock_take(dc_lock *lock)
-{
-    if (!dc_lock_try(lock))
-        dc_lock_wait(lock);
+    for (unsigned steps = 0; lock->holder || !dc_lock_try(lock, holder);)
+        if (!dc_lock_wait(&steps))
+            return false;
+    return true;
 }
 
 static inline void dc_lock_release(dc_lock *lock)
 {
-    atomic_store_explicit(lock, false, memory_order_release);
+    atomic_store_explicit(&lock->holder, 0, memory_order_release);
 }
 
 #endif

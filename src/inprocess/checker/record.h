@@ -1,38 +1,45 @@
-/* Writes the JSON lines of a process's file in the run directory, with libc alone and no heap.
- * After a failure, which is reported once, nothing more is written, so the file lacks its end and
- * reads as incomplete. Calls on one file must not overlap. */
+/* Composes JSON lines in memory. It uses neither the heap nor a file, so it may run under the
+ * check's lock and in a signal handler. */
 #ifndef DC_RECORD_H
 #define DC_RECORD_H
 
-#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/* Zeroed, it is empty. */
 typedef struct {
-    bool usable;
+    char *bytes;
+    size_t length, capacity;
     bool needs_comma;
-    size_t length;
-    char path[PATH_MAX];
-    char pending[16384];
-} dc_record_file;
+    bool failed; /* there was no memory for some of it */
+} dc_records;
 
-/* Makes a new file in `directory`, and the directory if need be. */
-void dc_record_create(dc_record_file *file, const char *directory, const char *host);
+void dc_record_free(dc_records *records);
+
+/* Makes room for so many more bytes, if it can. */
+void dc_record_reserve(dc_records *records, size_t size);
 
 /* {"record":kind, ... } and a line break. */
-void dc_record_begin(dc_record_file *file, const char *kind);
-void dc_record_end(dc_record_file *file);
+void dc_record_begin(dc_records *records, const char *kind);
+void dc_record_end(dc_records *records);
+
+/* The same with another first key. */
+void dc_record_begin_with(dc_records *records, const char *key, const char *kind);
 
 /* A member; or, with a NULL key, an element of an array. */
-void dc_record_text(dc_record_file *file, const char *key, const char *text); /* NULL is null */
-void dc_record_count(dc_record_file *file, const char *key, uint64_t count);
-void dc_record_maybe(dc_record_file *file, const char *key, int64_t number); /* negative is null */
-void dc_record_flag(dc_record_file *file, const char *key, bool flag);
-void dc_record_open(dc_record_file *file, const char *key, char bracket); /* '[' or '{' */
-void dc_record_close(dc_record_file *file, char bracket);                 /* ']' or '}' */
+void dc_record_text(dc_records *records, const char *key, const char *text); /* NULL is null */
+void dc_record_word(dc_records *records, const char *key, const char *text); /* and so is "" */
+void dc_record_count(dc_records *records, const char *key, uint64_t count);
+void dc_record_maybe(dc_records *records, const char *key, int64_t number); /* negative is null */
+void dc_record_flag(dc_records *records, const char *key, bool flag);
+void dc_record_open(dc_records *records, const char *key, char bracket); /* '[' or '{' */
+void dc_record_close(dc_records *records, char bracket);                 /* ']' or '}' */
 
-/* Puts on disk what has been written so far. Keeps errno. */
-void dc_record_flush(dc_record_file *file);
+/* An array of the places at which `members` is true. */
+void dc_record_set(dc_records *records, const char *key, const bool *members, size_t count);
+
+/* Microseconds since 1970. */
+uint64_t dc_record_now(void);
 
 #endif

@@ -1,36 +1,27 @@
-/* What one process leaves in the run directory; docs/run-directory.md has the format. Calls must
- * not overlap, and all but the first do nothing until a file has been begun. */
+/* The records of counts and findings; docs/run-directory.md has the format. They are composed under
+ * the check's lock, so nothing here does I/O or calls a runtime. */
 #ifndef DC_STORE_H
 #define DC_STORE_H
 
 #include "ref/check.h"
-#include "src/inprocess/checker/settings.h"
-#include "src/inprocess/runtime/witness.h"
+#include "src/inprocess/checker/record.h"
 
-typedef struct {
-    dc_checker_settings settings;
-    dc_witness witness;
-    uint64_t interface_version;
-    char kokkos_version[64]; /* empty until Kokkos has named it */
-    bool forked;
-} dc_checked_process;
-
-void dc_store_begin(const dc_checked_process *process);
-void dc_store_version(const dc_checked_process *process);
-
-/* Writes what is new, and each count that has doubled. */
-void dc_store_update(const dc_check *check);
+/* What is new since the last call, and each count that has doubled; or at the end, all that has
+ * changed. */
+void dc_store_update(dc_records *records, const dc_check *check, bool at_end);
 
 /* The count of events at which the next update is due, news or not. */
 uint64_t dc_store_next_due(void);
 
-/* Outside Kokkos::finalize the GPU runtime may be gone, and is not asked. */
-void dc_store_end(const dc_check *check, bool is_finalizing);
+void dc_store_kokkos(dc_records *records, const dc_check *check, uint64_t interface_version,
+                     const char *version);
+void dc_store_unchecked(dc_records *records, dc_rule rule, const char *reason);
 
-/* In the child of a fork: the file is the parent's. */
-void dc_store_disown(void);
+/* The forbidden regions, as an array; with `totals`, only those that were entered. */
+void dc_store_regions(dc_records *records, const char *key, const dc_check_options *options,
+                      const dc_totals *totals);
 
-/* Why a rule could not be checked in full although it had what it needs, or NULL. */
-const char *dc_store_limit(const dc_check *check, dc_rule rule);
+/* In the child of a fork, whose file has said nothing yet. */
+void dc_store_reset(void);
 
 #endif

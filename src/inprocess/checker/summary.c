@@ -6,6 +6,8 @@
 #include "src/base/text/terminal.h"
 #include "src/base/wording/finding.h"
 #include "src/base/wording/unchecked.h"
+#include "src/inprocess/checker/describe.h"
+#include "src/inprocess/runtime/virtual.h"
 
 #define SHOWN_PER_RULE 5
 
@@ -27,34 +29,74 @@ static void print_rule(const dc_check *check, dc_rule rule)
         dc_say("%s", dc_rules[rule].remedy);
 }
 
-static dc_unchecked_words why_unchecked(const dc_checked_process *process, const dc_check *check,
-                                        dc_rule rule)
+static dc_evidence gather_evidence(const dc_check *check, bool has_witness)
 {
-    dc_sight sight = {.dialect = check->options.release.series->dialect,
-                      .witness = process->witness.name,
-                      .why_no_witness = process->witness.why_not,
-                      .has_witnessed_kernel = check->totals.witnessed > 0,
-                      .forbids_default = check->options.forbid_default_instance,
-                      .entered_region = check->totals.entered_forbidden_region,
-                      .forbidden_region = check->options.forbidden_region};
-    memcpy(sight.types, check->totals.types, sizeof sight.types);
-    dc_unchecked_words why = dc_word_unchecked(&sight, rule);
-    if (!*why.text && dc_store_limit(check, rule))
-        DC_APPEND_TO(why.text, "%s", dc_store_limit(check, rule));
-    return why;
+    const dc_totals *totals = &check->totals;
+    bool has_work = memchr(totals->worked, true, sizeof totals->worked) != NULL;
+    dc_evidence evidence = {
+        .has_kokkos = true,
+        .forbids_default = check->options.forbid_default_instance,
+        .dialect = check->options.release.series->dialect,
+        .kernels = (int64_t)(totals->begun[DC_CALL_FOR] + totals->begun[DC_CALL_REDUCE] +
+                             totals->begun[DC_CALL_SCAN]),
+        .fences = (int64_t)totals->begun[DC_CALL_FENCE],
+        .witnessed_kernels = (int64_t)totals->witnessed,
+        .has_witness = has_witness,
+        .has_gpu_work = has_work,
+        .visible_devices = has_work ? DC_ORDINALS_MAX : 0, /* they are not listed for this */
+        .has_compared_streams = totals->compared_streams,
+        .has_fenced_off_device_0 = totals->fenced_off_device_0,
+        .has_memory_witness = has_witness};
+    for (uint32_t type = 0; type <= DC_TYPE_MAX; type++) {
+        const dc_runtime *runtime = totals->types[type] ? dc_runtime_of_type(type) : NULL;
+        if (totals->types[type])
+            dc_evidence_add_backend(&evidence, type,
+                                    runtime && dc_witnesses_state(runtime).watching);
+    }
+    return evidence;
+}
+
+static const char *region_never_entered(const dc_check *check)
+{
+    if (check->options.forbidden_region && !check->totals.entered_named_region)
+        return check->options.forbidden_region;
+    for (uint32_t i = 0; i < check->options.forbidden_pattern_count; i++)
+        if (!check->totals.entered_patterns[i])
+            return check->options.forbidden_patterns[i];
+    return NULL;
+}
+
+typedef struct {
+    dc_evidence evidence;
+    dc_gap_details details;
+    const char *const *limits;
+} grounds;
+
+static dc_unchecked_words why_unchecked(const grounds *known, dc_rule rule)
+{
+    if (dc_rules[rule].group != DC_GROUP_CALLS)
+        return (dc_unchecked_words){""};
+    dc_gap_details details = known->details;
+    details.stated = known->limits[rule];
+    dc_gap gap = details.stated ? DC_GAP_STATED : dc_evidence_gap(&known->evidence, rule);
+    if (gap == DC_GAP_NONE && rule == DC_RULE_DEFAULT_INSTANCE && details.region)
+        gap = DC_GAP_REGION_NOT_ENTERED;
+    if (gap == DC_GAP_NONE || dc_evidence_coverage(gap) == DC_NOT_APPLICABLE)
+        return (dc_unchecked_words){""};
+    return dc_word_gap(gap, &details);
 }
 
 /* Rules with one reason share a line. */
-static void print_unchecked(const dc_checked_process *process, const dc_check *check)
+static void print_unchecked(const grounds *known)
 {
-    bool is_said[DC_ID_RULE_COUNT] = {false};
-    for (dc_rule first = 0; first < DC_ID_RULE_COUNT; first++) {
-        dc_unchecked_words why = why_unchecked(process, check, first);
+    bool is_said[DC_RULE_LIMIT] = {false};
+    for (dc_rule first = 0; first < DC_RULE_LIMIT; first++) {
+        dc_unchecked_words why = why_unchecked(known, first);
         if (is_said[first] || !*why.text)
             continue;
         char rules[256] = "";
-        for (dc_rule rule = first; rule < DC_ID_RULE_COUNT; rule++) {
-            if (strcmp(why_unchecked(process, check, rule).text, why.text))
+        for (dc_rule rule = first; rule < DC_RULE_LIMIT; rule++) {
+            if (strcmp(why_unchecked(known, rule).text, why.text))
                 continue;
             is_said[rule] = true;
             DC_APPEND_TO(rules, "%s%s", *rules ? ", " : "", dc_rules[rule].id);
@@ -63,14 +105,20 @@ static void print_unchecked(const dc_checked_process *process, const dc_check *c
     }
 }
 
-void dc_summary_print(const dc_checked_process *process, const dc_check *check)
+void dc_summary_print(const dc_check *check, const char *const limits[DC_RULE_LIMIT])
 {
-    uint32_t counts[] = {[DC_WARNING] = 0, [DC_ERROR] = 0};
-    for (dc_rule rule = 0; rule < DC_ID_RULE_COUNT; rule++) {
+    uint32_t counts[DC_SEVERITY_LIMIT] = {0};
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
         print_rule(check, rule);
         counts[dc_rules[rule].severity] += check->findings.count[rule];
     }
-    print_unchecked(process, check);
+    dc_witness_state witness;
+    grounds known = {gather_evidence(check, dc_describe_first_witness(&witness) != NULL),
+                     .limits = limits};
+    known.details = (dc_gap_details){.why_no_witness = witness.why_not,
+                                     .region = region_never_entered(check),
+                                     .backend = known.evidence.unwitnessed_backend};
+    print_unchecked(&known);
     dc_say("%u error%s and %u warning%s in %" PRIu64 " events of Kokkos %s%s%s. For the whole "
            "job's verdict, use `devcheck run` or set DEVCHECK_OUT.",
            counts[DC_ERROR], counts[DC_ERROR] == 1 ? "" : "s", counts[DC_WARNING],
@@ -78,5 +126,5 @@ void dc_summary_print(const dc_checked_process *process, const dc_check *check)
            check->options.release.exact ? dc_release_spell(check->options.release.version).text
                                         : "of no stated version",
            check->options.release.known ? "" : " (an unknown release)",
-           process->witness.is_virtual ? ", on virtual GPUs" : "");
+           dc_virtual_in_effect() ? ", on virtual GPUs" : "");
 }

@@ -2,8 +2,9 @@
 #ifndef DC_CHECKER_SUMMARY_H
 #define DC_CHECKER_SUMMARY_H
 
-#include "src/inprocess/checker/store.h"
+#include "ref/check.h"
 
-void dc_summary_print(const dc_checked_process *process, const dc_check *check);
+/* `limits` has, for each rule, why the checker could not see all that it needs, or NULL. */
+void dc_summary_print(const dc_check *check, const char *const limits[DC_RULE_LIMIT]);
 
 #endif

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "ref/setting.h"
 #include "src/base/text/escape.h"
@@ -16,7 +18,8 @@ static char flag_list[4 * PATH_MAX];
 static char next_path[PATH_MAX];
 static const char *after_next; /* the rest of the list */
 static int next_sequence;
-static bool is_starting_next;
+static bool was_opened, was_started;
+static _Atomic pid_t starting_thread; /* that is inside the next tool's start, or 0 */
 
 static void keep_list_flag(const char *word, void *context)
 {
@@ -116,7 +119,7 @@ static bool open_next(const char *list)
 
 bool dc_chain_break_loop(void)
 {
-    if (!is_starting_next)
+    if (starting_thread != syscall(SYS_gettid))
         return false;
     dc_say("going on without '%s', which leads back here: name each tool only once",
            dc_shown(next_path).text);
@@ -129,6 +132,9 @@ const char *dc_chain_open(int load_sequence)
 {
     if (dc_chain_break_loop())
         return NULL;
+    if (was_opened)
+        return after_next ? next_path : NULL;
+    was_opened = true;
     const char *list, *rest = find_rest_of_list(load_sequence, &list, &next_sequence);
     while (take_entry(&rest, next_path)) {
         next_sequence++;
@@ -145,10 +151,12 @@ void dc_chain_start(uint64_t version, uint32_t device_count, void *devices)
     if (!after_next)
         return;
     char later[PATH_MAX];
-    bool has_later = take_entry(&after_next, later); /* now: the tool may change the environment */
-    is_starting_next = true;
+    /* Now, since the tool may change the environment. */
+    bool has_later = !was_started && take_entry(&after_next, later);
+    was_started = true;
+    starting_thread = (pid_t)syscall(SYS_gettid);
     DC_FORWARD(init_library, next_sequence, version, device_count, devices);
-    is_starting_next = false;
+    starting_thread = 0;
     if (has_later && !handle_if_loaded(later))
         dc_say("'%s' does not run, because '%s' before it loads no further tool",
                dc_shown(later).text, dc_shown(next_path).text);

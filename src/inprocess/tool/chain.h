@@ -7,15 +7,21 @@
 
 #include "src/inprocess/tool/table.h"
 
-/* All NULL while there is no next tool. Written only during start-up. */
+/* All NULL while there is no next tool. Written only during the first start-up. */
 extern __attribute__((visibility("hidden"))) dc_tool dc_next;
 
 /* For a library that passes a call on only if the next tool takes it. */
 #define DC_FORWARD(name, ...) (dc_next.name ? dc_next.name(__VA_ARGS__) : (void)0)
 
-/* Call once, from kokkosp_init_library. Finds the list in --kokkos-tools-libs, KOKKOS_TOOLS_LIBS or
- * their older spellings, and opens the entry after this library. Returns its path, or NULL; an
- * entry that will not load is reported and passed over. */
+/* The weak exports call these around the next tool. They do nothing unless a library defines them.
+ */
+void dc_chain_enter_next(void);
+void dc_chain_leave_next(void);
+
+/* Call from each kokkosp_init_library: a process may start Kokkos more than once, and the next tool
+ * is told of every start and end, as it would be alone. The first call finds the list in
+ * --kokkos-tools-libs, KOKKOS_TOOLS_LIBS or their older spellings, and opens the entry after this
+ * library. Returns its path, or NULL; an entry that will not load is reported and passed over. */
 const char *dc_chain_open(int load_sequence);
 
 /* True if the next tool, as it starts, has come back to start this library. Each callback would

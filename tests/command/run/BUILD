@@ -64,7 +64,7 @@ sh_test(
 dc_test(
     name = "cpus_test",
     srcs = ["cpus_test.c"],
-    deps = ["//src/inprocess/checker:placement"],
+    deps = ["//src/inprocess/checker:cpus"],
 )
 
 dc_binary(
