@@ -6,5 +6,8 @@ dc_properties(
         "sharing_prop.c",
         "stored_run_prop.c",
     ],
-    deps = ["//src/command/report"],
+    deps = [
+        "//ref",
+        "//src/command/report",
+    ],
 )

@@ -1,21 +1,23 @@
 /* Any bytes, as the files of a run directory with a form feed between them. */
-#include "src/command/report/read.h"
+#include "src/command/report/file.h"
 #include "src/command/report/report.h"
 #include "src/conform/cases/case.h"
 
 static dc_report judge(const char *bytes, size_t size)
 {
-    dc_stored_job job = dc_job_new();
+    dc_stored_job job = dc_stored_new();
+    dc_stored_add_run(&job, "");
     for (size_t start = 0; start <= size;) {
         const char *feed = memchr(bytes + start, '\f', size - start);
         size_t length = feed ? (size_t)(feed - bytes) - start : size - start;
         char *file = calloc(length + 1, 1); /* apart, so that reading past it is caught */
         memcpy(file, bytes + start, length);
-        dc_read_bytes(&job, "file.jsonl", file, length);
+        job.files++;
+        dc_stored_file_read(&job, NULL, "file.jsonl", file, length);
         free(file);
         start += length + 1;
     }
-    return dc_report_judge(job, &dc_no_result, &(dc_leniency){0});
+    return dc_report_judge(job, &(dc_leniency){0});
 }
 
 static char *written(const dc_report *report, void (*write)(const dc_report *, FILE *))
@@ -64,7 +66,7 @@ DC_PROPERTY(report_stored_run, 300)
     char *text = written(&report, dc_report_print), *json = written(&report, dc_report_write_json);
     char *page = written(&report, dc_report_write_html);
     json_t *document = json_loads(json, 0, NULL);
-    dc_cover(c, "a process is read", report.job.processes.count > 0);
+    dc_cover(c, "a process is read", report.job.process_count > 0);
     check_outputs(c, &report, text, document, page);
     json_decref(document);
     free(text);

@@ -9,6 +9,8 @@ dc_job_file_state dc_job_judge_file(const dc_job_file *file)
         return DC_FILE_LACKS_TOTALS;
     if (file->lines_stated != DC_NONE && file->lines_stated != file->lines_found)
         return DC_FILE_LACKS_LINES;
+    if (file->findings_stated != DC_NONE && file->findings_stated != file->findings_found)
+        return DC_FILE_LACKS_LINES;
     return DC_FILE_WHOLE;
 }
 
@@ -25,9 +27,9 @@ unsigned dc_job_judge_run(const dc_job_run *run)
         losses |= DC_LOSS_EMPTIED;
     if (run->files_found == 0)
         return losses;
-    if (run->wants_virtual_gpus && (run->has_real_work || !run->has_virtual_gpus))
+    if (run->wants_virtual_gpus && (run->has_work_not_virtual || !run->has_virtual_gpus))
         losses |= DC_LOSS_NOT_VIRTUAL;
-    if (run->wants_simulation && (run->has_real_work || !run->has_simulation))
+    if (run->wants_simulation && (run->has_work_not_simulated || !run->has_simulation))
         losses |= DC_LOSS_NOT_SIMULATED;
     return losses;
 }

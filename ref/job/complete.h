@@ -7,9 +7,10 @@
 /* How a process's file ends. A number that it does not give is DC_NONE. */
 typedef struct {
     bool is_forked, has_totals;
-    bool ends;            /* its last line is an end */
-    int64_t lines_stated; /* by that end */
-    int64_t lines_found;  /* before it */
+    bool ends;                               /* its last line is an end */
+    int64_t findings_stated, findings_found; /* the lines of that kind */
+    int64_t lines_stated;                    /* by that end */
+    int64_t lines_found;                     /* before it */
 } dc_job_file;
 
 typedef enum {
@@ -28,7 +29,8 @@ typedef struct {
     int64_t files_left, files_found;
     bool was_emptied;
     bool wants_virtual_gpus, wants_simulation;
-    bool has_virtual_gpus, has_simulation, has_real_work; /* in any process */
+    bool has_virtual_gpus, has_simulation; /* in any process */
+    bool has_work_not_virtual, has_work_not_simulated;
 } dc_job_run;
 
 enum {

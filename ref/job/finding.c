@@ -39,6 +39,8 @@ static int compare_calls(const dc_job_finding *first, const dc_job_finding *seco
         return order;
     const int64_t of_errors[][2] = {{a->expected, b->expected},
                                     {a->ordinal, b->ordinal},
+                                    {a->owner, b->owner},
+                                    {strcmp(a->view.text, b->view.text), 0},
                                     {dc_job_compare_texts(first->stack, second->stack), 0}};
     return compare_rows(of_errors, DC_COUNT(of_errors));
 }

@@ -29,9 +29,9 @@ typedef struct {
     const char *uuid, *pci; /* each may be empty, but not NULL */
     const char *name;
     const dc_surroundings *around;
-    const char *cpus;  /* around->beside, as it is written */
-    bool is_partition; /* others may have its address, and on AMD its UUID too */
-    bool has_mps;      /* its clients run through NVIDIA's Multi-Process Service */
+    const char *cpu_list; /* around->beside, as it is written */
+    bool is_partition;    /* others may have its address, and on AMD its UUID too */
+    bool has_mps;         /* its clients run through NVIDIA's Multi-Process Service */
     bool has_outsiders_listed;
     const dc_job_outsider *outsider; /* the first, if any */
 } dc_job_gpu;
@@ -66,7 +66,7 @@ typedef struct dc_job_process {
     const dc_launcher *launcher;
     const char *launch_name; /* the launcher's name for this start of a program */
     const char *starter;     /* a name for the same that holds on one node only */
-    int64_t rank, size, local_rank, local_size;
+    int64_t rank, size, local_rank;
     bool is_one_task; /* it has the rank of the shell around `run`, whose peers are elsewhere */
     int64_t started, ended; /* in microseconds, by its node's clock */
 
@@ -81,7 +81,8 @@ typedef struct dc_job_process {
     dc_process settings;
     const dc_placement *predicted; /* NULL for a process that really ran */
     const dc_cpus *cpus;
-    uint32_t threads; /* that its settings ask for, or 1 */
+    const char *cpu_list; /* the same, as it is written */
+    uint32_t threads;     /* that its settings ask for, or 1 */
     dc_job_device *devices;
     size_t device_count;
     int32_t home;         /* the current ordinal once Kokkos had started */

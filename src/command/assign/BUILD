@@ -10,6 +10,7 @@ dc_library(
         "//ref",
         "//src/base/system",
         "//src/base/text",
+        "//src/command/job",
         "//src/command/placement",
         "//src/command/placement:environment",
         "//src/command/placement:node",

@@ -3,16 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/command/assign/tally.h"
+#include "ref/placement/scope.h"
+#include "src/base/system/cpus.h"
+#include "src/command/assign/judge.h"
+#include "src/command/placement/explain.h"
 
-static dc_process process_in(const dc_job *job, const dc_environment *environment, size_t index)
+static dc_process process_in(const dc_prediction *job, const dc_environment *environment,
+                             size_t index)
 {
     return (dc_process){(const char *const *)environment->entries, job->flags,
                         job->first_pid + (uint32_t)index};
 }
 
 /* The environment's own launcher, unless the release would not notice its ranks. */
-static const dc_launcher *default_launcher(const dc_job *job)
+static const dc_launcher *default_launcher(const dc_prediction *job)
 {
     dc_process process = process_in(job, job->environments, 0);
     dc_ranks ranks = dc_launcher_ranks(&process);
@@ -26,31 +30,37 @@ static const dc_launcher *default_launcher(const dc_job *job)
     return dc_launchers;
 }
 
-/* The job's environment as the launcher would hand it to one rank. */
-typedef struct {
-    const char *entries[DC_ENVIRONMENT_MAX + 3];
-    char rank[64], size[64];
-} played_rank;
-
-static void play(const dc_job *job, const dc_launcher *launcher, size_t index, played_rank *out)
+static const char *numbered(dc_pool *pool, const char *name, size_t value)
 {
-    snprintf(out->rank, sizeof out->rank, "%s=%zu", launcher->local_rank, index);
-    snprintf(out->size, sizeof out->size, "%s=%u", launcher->local_size, job->played);
-    const char **next = out->entries;
-    *next++ = out->rank; /* the first of a name counts */
-    *next++ = out->size;
+    size_t size = strlen(name) + sizeof "=4294967295";
+    char *entry = dc_pool_take(pool, size, 1);
+    snprintf(entry, size, "%s=%zu", name, value);
+    return entry;
+}
+
+/* The job's environment as the launcher would hand it to one rank. */
+static const char *const *play(const dc_prediction *job, const dc_launcher *launcher, size_t index,
+                               dc_pool *pool)
+{
+    const char **entries = dc_pool_take(pool, job->environments->count + 4, sizeof *entries);
+    const char **next = entries;
+    *next++ = numbered(pool, launcher->local_rank, index); /* the first of a name counts */
+    if (*launcher->local_size)
+        *next++ = numbered(pool, launcher->local_size, job->played);
+    if (launcher->marker && *launcher->marker)
+        *next++ = numbered(pool, launcher->marker, 1);
     for (char *const *entry = job->environments->entries; *entry; entry++) {
         const dc_process alone = {.environment = (const char *const[]){*entry, NULL}};
         bool stale = false;
-        for (size_t i = 0; i < DC_LAUNCHER_COUNT && !job->launcher; i++)
+        for (size_t i = 0; i < DC_LAUNCHER_LIMIT && !job->launcher; i++)
             stale |= dc_process_find(&alone, dc_launchers[i].local_rank) != NULL;
         if (!stale)
             *next++ = *entry;
     }
-    *next = NULL;
+    return entries;
 }
 
-static bool find_cpus(const dc_job *job, const dc_ranks *ranks, size_t index, size_t count,
+static bool find_cpus(const dc_prediction *job, const dc_ranks *ranks, size_t index, size_t count,
                       dc_cpus *out)
 {
     size_t place = ranks->local_rank == DC_NONE ? index : (size_t)ranks->local_rank;
@@ -81,7 +91,8 @@ static json_t *reasons_of(const dc_placement *placement)
         conflict_named |= reason->setting == ranks->conflict;
     }
     if (ranks->source && !source_named && placement->reasons.outcome == DC_DECIDED)
-        json_array_append_new(because, dc_json_format("%.99s plays no part", ranks->source));
+        json_array_append_new(because,
+                              dc_json_format("%.99s does not affect the choice", ranks->source));
     if (ranks->conflict && !conflict_named)
         json_array_append_new(because, dc_json_format("%.99s disagrees", ranks->conflict));
     return because;
@@ -106,58 +117,60 @@ static json_t *describe(const dc_node *node, const dc_placement *placement, cons
                      "because", reasons_of(placement));
 }
 
-/* False if the outcome is undecided. */
-static bool predict_rank(dc_job *job, dc_judge *judge, const dc_process *process, size_t index,
-                         size_t count, json_t *list)
+/* Fills in one rank, and describes it. */
+static json_t *predict_rank(dc_prediction *job, const dc_predicted_ranks *all, size_t index)
 {
-    const dc_node *node = job->chooser.node;
+    const dc_process *process = &all->settings[index];
     dc_ranks ranks = dc_launcher_ranks(process);
     dc_cpus cpus;
-    bool placed = find_cpus(job, &ranks, index, count, &cpus);
-    dc_placement placement = dc_choose(&job->chooser, process, placed ? &cpus : NULL);
-    if (placement.ordinal != DC_NONE && node->summary.count == 1 &&
-        placement.on.name.start[0] == 'G')
-        placement.on.gpu = 0; /* the only GPU that a UUID can name */
-    dc_judge_settings(judge, ranks.source ? ranks.local_rank : (int64_t)index, &placement);
-    char *spelt = placed ? dc_cpus_spell(&cpus) : NULL;
-    json_array_append_new(list, describe(node, &placement, spelt));
+    if (find_cpus(job, &ranks, index, all->count, &cpus))
+        all->cpus[index] = dc_pool_copy(all->pool, &cpus, 1, sizeof cpus);
+    dc_placement *placement = &all->placements[index];
+    *placement = dc_choose(&job->chooser, process, all->cpus[index]);
+    if (placement->ordinal != DC_NONE && all->node->summary.count == 1 &&
+        placement->on.name.start[0] == 'G')
+        placement->on.gpu = 0; /* the only GPU that a UUID can name */
+    char *spelt = all->cpus[index] ? dc_cpus_spell(&cpus) : NULL;
+    json_t *described = describe(all->node, placement, spelt);
     free(spelt);
-    return placement.reasons.outcome != DC_UNDECIDED;
+    return described;
 }
 
-dc_exit dc_predict(dc_job *job, dc_verdict *verdict)
+static dc_predicted_ranks make_ranks(dc_prediction *job, dc_pool *pool)
 {
-    const dc_node *node = job->chooser.node;
     const dc_launcher *launcher =
         job->played && !job->launcher ? default_launcher(job) : job->launcher;
     size_t count = job->played ? job->played : job->environment_count;
-    const dc_process first = process_in(job, job->environments, 0);
-    for (size_t i = 1; i < job->environment_count; i++)
-        job->chooser.masks_differ |= !dc_environment_has_masks_of(&job->environments[i], &first);
-    dc_judge judge = dc_judge_new(verdict);
-    json_t *list = json_array();
-    bool decided = true, per_task = false;
+    dc_predicted_ranks ranks = {.node = job->chooser.node,
+                                .count = count,
+                                .settings = dc_pool_take(pool, count, sizeof(dc_process)),
+                                .placements = dc_pool_take(pool, count, sizeof(dc_placement)),
+                                .cpus = dc_pool_take(pool, count, sizeof(dc_cpus *)),
+                                .pool = pool};
     for (size_t i = 0; i < count; i++) {
-        played_rank played;
-        dc_process process = process_in(job, &job->environments[job->played ? 0 : i], i);
-        if (job->played) {
-            play(job, launcher, i, &played);
-            process.environment = played.entries;
-        }
-        decided &= predict_rank(job, &judge, &process, i, count, list);
-        per_task |= dc_per_task_binding(&process) != NULL;
+        ranks.settings[i] = process_in(job, &job->environments[job->played ? 0 : i], i);
+        if (job->played)
+            ranks.settings[i].environment = play(job, launcher, i, pool);
+        job->chooser.masks_differ |= dc_scope_masks_differ(&ranks.settings[i], ranks.settings);
     }
-    if (!decided)
-        dc_verdict_unchecked(verdict, DC_RULE_ASSIGNMENT_ABORTS,
-                             "a rank's GPU cannot be told from its settings");
-    dc_tally_ranks(&judge, node, list, per_task);
-    dc_judge_free(&judge);
-    dc_verdict_checks_only(verdict, 1u << DC_GROUP_PLACEMENT, DC_NEEDS_REAL_RUN);
+    return ranks;
+}
+
+dc_exit dc_predict(dc_prediction *job, dc_verdict *verdict)
+{
+    dc_pool pool = {0};
+    dc_predicted_ranks ranks = make_ranks(job, &pool);
+    json_t *list = json_array();
+    for (size_t i = 0; i < ranks.count; i++)
+        json_array_append_new(list, predict_rank(job, &ranks, i));
+    dc_prediction_judge(&ranks, verdict);
+    dc_pool_free(&pool);
     json_object_update_new(verdict->document,
                            json_pack("{s:s, s:s, s:s, s:i, s:o}", "kokkos",
                                      dc_release_spell(job->chooser.release.version).text, "policy",
                                      dc_policy_names[job->chooser.policy], "vendor",
-                                     dc_vendor_names[node->summary.vendor], "gpus",
-                                     (int)node->summary.count, "ranks", list));
-    return dc_verdict_conclude(verdict, decided);
+                                     dc_vendor_names[ranks.node->summary.vendor], "gpus",
+                                     (int)ranks.node->summary.count, "ranks", list));
+    /* That rule is unchecked just where a rank's outcome cannot be told. */
+    return dc_verdict_conclude(verdict, !verdict->unchecked[DC_RULE_ASSIGNMENT_ABORTS]);
 }

@@ -4,7 +4,7 @@
 
 #include "src/command/placement/choose.h"
 #include "src/command/placement/environment.h"
-#include "src/command/placement/judge.h"
+#include "src/command/verdict/verdict.h"
 
 #define DC_PLAYED_MAX 4096
 
@@ -23,10 +23,10 @@ typedef struct {
     const dc_cpus *cpus;
     size_t cpus_count;
     bool blocks;
-} dc_job;
+} dc_prediction;
 
 /* Adds "ranks" and the findings to the verdict, and concludes it. */
-dc_exit dc_predict(dc_job *job, dc_verdict *verdict);
+dc_exit dc_predict(dc_prediction *job, dc_verdict *verdict);
 
 /* The table of ranks, from the verdict's JSON. */
 void dc_prediction_print(const dc_verdict *verdict, FILE *stream);

@@ -40,6 +40,7 @@ dc_library(
         "//src/command/bind",
         "//src/command/conform",
         "//src/command/decode",
+        "//src/command/job",
         "//src/command/placement",
         "//src/command/probe",
         "//src/command/report",

@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct {
-    dc_job job;
+    dc_prediction job;
     dc_node_choice node;
     dc_environment *environments;
     const char *json_path;
@@ -72,7 +72,7 @@ static _Noreturn void refuse_stray(const char *word)
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     options *chosen = state->input;
-    dc_job *job = &chosen->job;
+    dc_prediction *job = &chosen->job;
     if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &chosen->node;
         state->child_inputs[1] = &job->chooser.release;
@@ -129,7 +129,7 @@ static const struct argp parser = {
 
 static void check_ranks(const options *chosen)
 {
-    const dc_job *job = &chosen->job;
+    const dc_prediction *job = &chosen->job;
     if (job->launcher && !job->played)
         dc_refuse("--launcher needs --ranks");
     if (job->played && job->environment_count > 1)
@@ -143,7 +143,7 @@ static void check_ranks(const options *chosen)
 dc_exit dc_command_assign(int argc, char **argv)
 {
     static options chosen;
-    dc_job *job = &chosen.job;
+    dc_prediction *job = &chosen.job;
     job->chooser.policy = DC_POLICY_KOKKOS;
     job->first_pid = (uint32_t)getpid();
     for (int i = 1; i < argc && strcmp(argv[i], "--"); i++)

@@ -16,6 +16,7 @@ enum {
     JSON = 0x1000,
     STRICT,
     ALLOW,
+    DENY,
     REQUIRE,
     KOKKOS
 };
@@ -114,13 +115,17 @@ const struct argp dc_json_option = {
             {"json", JSON, "FILE", 0, "Write JSON to FILE; - is standard output", 0}, {0}},
     .parser = parse_json};
 
-static void mark_rules(const char *list, bool marks[DC_RULE_LIMIT])
+/* `witness` is NULL unless that word may stand for a rule. */
+static void mark_rules(const char *list, bool marks[DC_RULE_LIMIT], bool *witness)
 {
     do {
         char id[128];
         size_t length = strcspn(list, ", ");
         snprintf(id, sizeof id, "%.*s", (int)length, list);
-        marks[dc_read_rule(id)] = true;
+        if (witness && !strcmp(id, "witness"))
+            *witness = true;
+        else
+            marks[dc_read_rule(id)] = true;
         list += length + strspn(list + length, ", ");
     } while (*list);
 }
@@ -130,8 +135,10 @@ static error_t parse_leniency(int key, char *value, struct argp_state *state)
     dc_leniency *leniency = state->input;
     if (key == STRICT)
         leniency->strict = true;
-    else if (key == ALLOW || key == REQUIRE)
-        mark_rules(value, key == ALLOW ? leniency->allowed : leniency->required);
+    else if (key == ALLOW || key == DENY)
+        mark_rules(value, key == ALLOW ? leniency->allowed : leniency->denied, NULL);
+    else if (key == REQUIRE)
+        mark_rules(value, leniency->required, &leniency->requires_witness);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -142,7 +149,11 @@ const struct argp dc_leniency_options = {
         (const struct argp_option[]){
             {"strict", STRICT, NULL, 0, "Fail on warnings too", 0},
             {"allow", ALLOW, "RULE", 0, "Let this rule's findings pass; may be repeated", 0},
-            {"require", REQUIRE, "RULE", 0, "Exit 3 if this rule could not be checked", 0},
+            {"deny", DENY, "RULE", 0, "Make this warning or advice an error", 0},
+            {"require", REQUIRE, "RULE", 0,
+             "Exit 3 if this rule could not be checked; `witness` asks that all work on GPUs was "
+             "witnessed",
+             0},
             {0}},
     .parser = parse_leniency};
 

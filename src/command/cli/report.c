@@ -30,7 +30,7 @@ const struct argp dc_reporting_options = {
 
 typedef struct {
     dc_reporting reporting;
-    const char *directory;
+    dc_texts paths;
 } options;
 
 static error_t parse(int key, char *value, struct argp_state *state)
@@ -38,10 +38,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
     options *chosen = state->input;
     if (key == ARGP_KEY_INIT)
         state->child_inputs[0] = &chosen->reporting;
-    else if (key == ARGP_KEY_ARG && !chosen->directory)
-        chosen->directory = value;
     else if (key == ARGP_KEY_ARG)
-        dc_refuse("report takes one directory; '%s' is one too many", dc_shown(value).text);
+        *DC_APPEND(chosen->paths) = value;
     else if (key == ARGP_KEY_NO_ARGS)
         dc_refuse("report needs the directory that `devcheck run --out DIR` left");
     else
@@ -51,9 +49,10 @@ static error_t parse(int key, char *value, struct argp_state *state)
 
 static const struct argp parser = {
     .parser = parse,
-    .args_doc = "DIR",
-    .doc = "Give the verdict on what `devcheck run --out DIR`, or the checker with "
-           "DEVCHECK_OUT=DIR, has left.\v"
+    .args_doc = "DIR...",
+    .doc = "Give one verdict on what `devcheck run --out DIR`, or the checker with "
+           "DEVCHECK_OUT=DIR, has left. A file in place of a DIR holds the JSON of `devcheck ps` "
+           "from one or more nodes.\v"
            "Example:\n  devcheck report job.out --html job.html",
     .children = (const struct argp_child[]){{.argp = &dc_reporting_options}, {0}}};
 
@@ -62,15 +61,17 @@ dc_exit dc_command_report(int argc, char **argv)
     options chosen = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
     const dc_report_files *files = &chosen.reporting.files;
-    dc_stored_job job = dc_job_new();
-    dc_result result = dc_result_load(&job, chosen.directory);
-    job.name = result.job;
-    if (!dc_report_can_save(files) || !dc_read_directory(&job, chosen.directory) ||
-        (!result.job && !dc_may_be_run(&job, chosen.directory))) {
-        dc_job_free(&job);
+    dc_stored_job stored = dc_stored_new();
+    stored.names_directories = chosen.paths.count > 1;
+    bool is_read = dc_report_can_save(files);
+    DC_EACH (path, chosen.paths)
+        is_read = is_read && dc_read_path(&stored, *path);
+    free(chosen.paths.items);
+    if (!is_read) {
+        dc_stored_free(&stored);
         return DC_EXIT_USAGE;
     }
-    dc_report report = dc_report_judge(job, &result, &chosen.reporting.leniency);
+    dc_report report = dc_report_judge(stored, &chosen.reporting.leniency);
     dc_exit status = dc_report_save(&report, files) ? report.status : DC_EXIT_USAGE;
     dc_report_print(&report,
                     dc_text_stream(files->html) == stdout ? dc_text_stream(files->json) : stderr);

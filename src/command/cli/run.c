@@ -176,16 +176,13 @@ static bool run_command(const options *chosen, dc_run_result *result, dc_subproc
 static int give_verdict(const options *chosen, const dc_run_result *run)
 {
     const char *directory = run->directory;
-    dc_stored_job job = dc_job_new();
-    dc_result result = dc_result_load(&job, directory);
-    job.name = dc_job_keep(&job, run->job);
-    if (!dc_read_directory(&job, directory))
-        dc_job_problem(&job, NULL, "the run directory could not be read");
-    dc_report report = dc_report_judge(job, &result, &chosen->reporting.leniency);
+    dc_stored_job stored = dc_stored_new();
+    dc_read_run(&stored, directory, run->document);
+    dc_report report = dc_report_judge(stored, &chosen->reporting.leniency);
     bool saved = dc_report_save(&report, &chosen->reporting.files);
     dc_report_print(&report, stderr);
     bool is_dull = saved && report.status == DC_EXIT_CLEAN && !report.verdict.warnings;
-    if (!chosen->out && (is_dull || !job.files))
+    if (!chosen->out && (is_dull || !report.stored.files))
         dc_directory_give_up(directory, true);
     else if (!chosen->out)
         dc_say("the run is kept for `devcheck report` in %s", dc_shown(directory).text);

@@ -2,16 +2,14 @@ load("//bazel:cc.bzl", "dc_library")
 
 package(default_visibility = ["//:users_of_command"])
 
-# From settings and GPUs in use to findings, for predictions and real jobs alike.
+# Reasons as sentences.
 dc_library(
     name = "placement",
     srcs = [
         "explain.c",
-        "judge.c",
     ],
     hdrs = [
         "explain.h",
-        "judge.h",
     ],
     deps = [
         "//ref",

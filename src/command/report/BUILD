@@ -11,8 +11,10 @@ dc_library(
         "//ref",
         "//src/base/text",
         "//src/base/wording",
-        "//src/command/placement",
+        "//src/command/job",
         "//src/command/verdict",
+        "//src/inprocess/runtime",
+        "@devcheck_jansson",
     ],
 )
 

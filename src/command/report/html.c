@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "src/base/text/escape.h"
-#include "src/command/report/names.h"
+#include "src/command/job/names.h"
 #include "src/command/report/report.h"
 
 #define TILES_MAX 96 /* more nodes than this are drawn as a dot each */
@@ -50,20 +50,20 @@ static void put_header(FILE *page, const dc_report *report)
 {
     const dc_verdict *verdict = &report->verdict;
     const char *word = dc_text_at(verdict->document, "verdict");
-    const char *tone = verdict->errors || report->result.status > 0 ? "error"
-                       : strcmp(word, "clean")                      ? "warning"
-                                                                    : "clean";
-    put(page, "<header><p class=brand>devcheck <span>", report->result.program, " ");
-    put(page, "", report->job.name, "</span></p>\n");
+    const char *tone = verdict->errors || report->run->facts.status > 0 ? "error"
+                       : strcmp(word, "clean")                          ? "warning"
+                                                                        : "clean";
+    put(page, "<header><p class=brand>devcheck <span>", report->run->program, " ");
+    put(page, "", report->run->name, "</span></p>\n");
     fprintf(page, "<h1><span class='badge %s'>%s</span> %s, %s</h1>\n", tone, word,
             dc_counted((int64_t)verdict->errors, "error").text,
             dc_counted((int64_t)verdict->warnings, "warning").text);
     put_lines(page, "<p>", json_object_get(verdict->document, "summary"), "</p>\n");
     put_lines(page, "<p class=note>", json_object_get(verdict->document, "notes"), "</p>\n");
-    if (report->result.status > 0)
+    if (report->run->facts.status > 0)
         fprintf(page, "<p class=note><b>The command failed</b> with status %" PRId64 ".</p>\n",
-                report->result.status);
-    put_problems(page, report->job.problems);
+                report->run->facts.status);
+    put_problems(page, report->stored.problems);
     fputs("</header>\n", page);
 }
 
@@ -128,22 +128,23 @@ static const char *gravest(unsigned marks)
 static void put_node_data(FILE *page, const dc_stored_job *job, const dc_job_node *node)
 {
     put(page, "", node->host, "\t");
-    fputs(dc_node_summary(job, node).text, page);
-    DC_EACH (site, node->gpus) {
-        put(page, "\nG\t", site->gpu.uuid, "\t");
-        put(page, "", site->gpu.pci, "\t");
-        put(page, "", site->gpu.name, "\t");
-        fprintf(page, "%u", site->marks);
+    fputs(dc_node_summary(node).text, page);
+    DC_EACH_OF (on_node, node->gpus, node->gpu_count) {
+        put(page, "\nG\t", on_node->gpu->uuid, "\t");
+        put(page, "", on_node->gpu->pci, "\t");
+        put(page, "", on_node->gpu->name, "\t");
+        fprintf(page, "%u", on_node->marks);
     }
-    DC_EACH (index, node->processes) {
-        const dc_job_process *process = &job->processes.items[*index];
+    DC_EACH_OF (member, node->processes, node->process_count) {
+        const dc_job_process *process = *member;
         fprintf(page, "\nP\t%" PRId64 "\t%" PRId64 "\t%u", process->rank, process->pid,
                 process->marks);
-        put(page, "\t", process->cpus, "");
-        DC_EACH (seen, process->gpus)
-            if (seen->is_used || seen->marks)
-                fprintf(page, "\nU\t%u\t%u", seen->site, seen->marks);
-        DC_EACH (each, process->instances)
+        put(page, "\t", process->cpu_list, "");
+        DC_EACH_OF (device, process->devices, process->device_count)
+            if ((device->is_used || device->marks) && device->node_gpu != DC_NONE)
+                fprintf(page, "\nU\t%d\t%u", device->node_gpu, device->marks);
+        const dc_stored_process *details = dc_stored_details(job, process);
+        DC_EACH_OF (each, details->instances, details->instance_count)
             fprintf(page,
                     "\nI\t%s\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64
                     "\t%" PRId64,
@@ -155,32 +156,33 @@ static void put_node_data(FILE *page, const dc_stored_job *job, const dc_job_nod
 static void put_gpu_cells(FILE *page, const dc_job_node *node)
 {
     fputs("<span class=cells>", page);
-    DC_EACH (site, node->gpus)
-        fprintf(page, "<i class=%s></i>", gravest(site->marks));
+    DC_EACH_OF (on_node, node->gpus, node->gpu_count)
+        fprintf(page, "<i class=%s></i>", gravest(on_node->marks));
     for (size_t i = 0; i < node->hidden_gpus; i++)
         fputs("<i class=idle></i>", page);
     fputs("</span>", page);
 }
 
-static void put_layouts(FILE *page, const dc_stored_job *job)
+static void put_layouts(FILE *page, const dc_job *job)
 {
     fputs("<div id=layouts>\n", page);
-    for (size_t i = 0; i < job->layouts.count && i < LAYOUTS_SHOWN; i++) {
-        const dc_job_node *first = job->layouts.items[i].first;
+    for (size_t i = 0; i < job->layout_count && i < LAYOUTS_SHOWN; i++) {
+        const dc_job_node *first = job->layouts[i].first;
         unsigned marks = first->marks & ~(unsigned)DC_MARK_IDLE; /* the summary counts those */
-        fprintf(page, "<button data-first=%td><b>%s</b>", first - job->nodes.items,
-                dc_counted((int64_t)job->layouts.items[i].count, "node").text);
+        fprintf(page, "<button data-first=%td><b>%s</b>", first - job->nodes,
+                dc_counted((int64_t)job->layouts[i].count, "node").text);
         put_gpu_cells(page, first);
-        fprintf(page, "<span>%s%s%s</span></button>\n", dc_node_summary(job, first).text,
+        fprintf(page, "<span>%s%s%s</span></button>\n", dc_node_summary(first).text,
                 marks ? "; " : "", dc_marks_spelt(marks).text);
     }
     fputs("</div>\n", page);
-    put_rest(page, job->layouts.count, LAYOUTS_SHOWN);
+    put_rest(page, job->layout_count, LAYOUTS_SHOWN);
 }
 
-static void put_map(FILE *page, const dc_stored_job *job)
+static void put_map(FILE *page, const dc_report *report)
 {
-    bool has_tiles = job->nodes.count <= TILES_MAX;
+    const dc_job *job = &report->job;
+    bool has_tiles = job->node_count <= TILES_MAX;
     fputs("<h2>Nodes</h2><article><div class=bar><p id=legend><span><i class=fine></i>fine</span>",
           page);
     for (size_t i = 0; i < DC_MARK_COUNT; i++)
@@ -189,9 +191,9 @@ static void put_map(FILE *page, const dc_stored_job *job)
             "</p><input id=find type=search placeholder='Find a host, rank or GPU' "
             "aria-label='Find a host, rank or GPU'></div>\n<div id=map class=%s tabindex=0>",
             has_tiles ? "tiles" : "dots");
-    DC_EACH (node, job->nodes) {
+    DC_EACH_OF (node, job->nodes, job->node_count) {
         fprintf(page, "<a class=%s data-node=\"", has_tiles ? "tile" : gravest(node->marks));
-        put_node_data(page, job, node);
+        put_node_data(page, &report->stored, node);
         fputs("\">", page);
         if (has_tiles) {
             put(page, "<span>", node->host, "</span>");
@@ -222,7 +224,7 @@ void dc_report_write_html(const dc_report *report, FILE *page)
     put_findings(page, "Allowed", json_object_get(document, "allowed"));
     put_unchecked(page, json_object_get(document, "unchecked"));
     fputs("</section><section>\n", page);
-    if (report->job.nodes.count)
-        put_map(page, &report->job);
+    if (report->job.node_count)
+        put_map(page, report);
     fprintf(page, "</section></main>\n<script>\n%s</script></body></html>\n", dc_page_js);
 }

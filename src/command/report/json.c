@@ -1,4 +1,5 @@
 /* The report as JSON. The nodes are made and written one at a time, to keep memory small. */
+#include "src/command/job/names.h"
 #include "src/command/report/report.h"
 
 static json_t *marks_json(unsigned marks)
@@ -10,7 +11,7 @@ static json_t *marks_json(unsigned marks)
     return names;
 }
 
-static json_t *instance_json(const dc_job_instance *instance)
+static json_t *instance_json(const dc_stored_instance *instance)
 {
     return json_pack(
         "{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "type", dc_devid_type_name((uint32_t)instance->type),
@@ -19,37 +20,38 @@ static json_t *instance_json(const dc_job_instance *instance)
         "kernels", dc_json_number(instance->kernels), "fences", dc_json_number(instance->fences));
 }
 
-static json_t *process_json(const dc_job_process *process)
+static json_t *process_json(const dc_job_process *process, const dc_stored_process *details)
 {
     json_t *used = json_array(), *instances = json_array(), *settings = json_array();
-    DC_EACH (seen, process->gpus)
-        if (seen->is_used)
-            json_array_append_new(used, json_pack("{s:i, s:s}", "ordinal",
-                                                  (int)(seen - process->gpus.items), "uuid",
-                                                  seen->gpu.uuid));
-    DC_EACH (instance, process->instances)
+    DC_EACH_OF (device, process->devices, process->device_count)
+        if (device->is_used)
+            json_array_append_new(
+                used, json_pack("{s:i, s:s, s:o}", "ordinal", (int)(device->ordinal), "uuid",
+                                device->gpu->uuid, "kernels",
+                                dc_json_number(dc_stored_kernels(details, process, device))));
+    DC_EACH_OF (instance, details->instances, details->instance_count)
         json_array_append_new(instances, instance_json(instance));
-    for (const char **entry = process->variables.items; entry && *entry; entry++)
+    for (const char *const *entry = process->settings.environment; entry && *entry; entry++)
         json_array_append_new(settings, json_string(*entry));
-    for (const char **flag = process->flags.items; flag && *flag; flag++)
+    for (const char *const *flag = process->settings.arguments; flag && *flag; flag++)
         json_array_append_new(settings, json_string(*flag));
     return json_pack("{s:o, s:o, s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}", "rank",
                      dc_json_number(process->rank), "local_rank",
                      dc_json_number(process->local_rank), "pid", dc_json_number(process->pid),
-                     "cpus", process->cpus, "settings", settings, "used", used, "marks",
-                     marks_json(process->marks), "kernels", dc_json_number(process->totals.kernels),
-                     "fences", dc_json_number(process->totals.fences), "instances", instances);
+                     "cpus", process->cpu_list, "settings", settings, "used", used, "marks",
+                     marks_json(process->marks), "kernels", dc_json_number(details->totals.kernels),
+                     "fences", dc_json_number(details->totals.fences), "instances", instances);
 }
 
 static json_t *node_json(const dc_stored_job *job, const dc_job_node *node)
 {
     json_t *gpus = json_array(), *processes = json_array();
-    DC_EACH (site, node->gpus)
-        json_array_append_new(gpus, json_pack("{s:s, s:s, s:s?, s:o}", "uuid", site->gpu.uuid,
-                                              "pci", site->gpu.pci, "name", site->gpu.name, "marks",
-                                              marks_json(site->marks)));
-    DC_EACH (index, node->processes)
-        json_array_append_new(processes, process_json(&job->processes.items[*index]));
+    DC_EACH_OF (on_node, node->gpus, node->gpu_count)
+        json_array_append_new(gpus, json_pack("{s:s, s:s, s:s?, s:o}", "uuid", on_node->gpu->uuid,
+                                              "pci", on_node->gpu->pci, "name", on_node->gpu->name,
+                                              "marks", marks_json(on_node->marks)));
+    DC_EACH_OF (member, node->processes, node->process_count)
+        json_array_append_new(processes, process_json(*member, dc_stored_details(job, *member)));
     return json_pack("{s:s, s:I, s:o, s:I, s:o, s:o}", "host", node->host, "layout",
                      (json_int_t)node->layout, "marks", marks_json(node->marks), "idle_gpus",
                      (json_int_t)node->idle_gpus, "gpus", gpus, "processes", processes);
@@ -66,12 +68,12 @@ void dc_report_write_json(const dc_report *report, FILE *stream)
     fwrite(rest, 1, strlen(rest) - strlen("\n}"), stream);
     free(rest);
     fputs(",\n  \"nodes\": [", stream);
-    DC_EACH (node, report->job.nodes) {
+    DC_EACH_OF (node, report->job.nodes, report->job.node_count) {
         if (stream != stdout)
-            dc_progress("writing node %td of %zu", node - report->job.nodes.items + 1,
-                        report->job.nodes.count);
-        fputs(node == report->job.nodes.items ? "\n    " : ",\n    ", stream);
-        json_t *value = node_json(&report->job, node);
+            dc_progress("writing node %td of %zu", node - report->job.nodes + 1,
+                        report->job.node_count);
+        fputs(node == report->job.nodes ? "\n    " : ",\n    ", stream);
+        json_t *value = node_json(&report->stored, node);
         json_dump_callback(value, write_piece, stream, DC_JSON_SAFE | JSON_COMPACT);
         json_decref(value);
     }

@@ -1,100 +1,80 @@
-#include "src/command/report/losses.h"
-
-#include <inttypes.h>
-
-#include "src/command/report/names.h"
-#include "src/command/report/nodes.h"
+/* Words for the ranks and the ends that a job lacks. */
+#include "src/command/job/names.h"
+#include "src/command/report/report.h"
 
 #define MISSING_LISTED 100000
 
-typedef struct {
-    const dc_job_process *process;
-} member;
-
-static int compare_members(const void *first, const void *second)
+static void add_problem(json_t *problems, const char *file, json_t *message)
 {
-    const dc_job_process *a = ((const member *)first)->process;
-    const dc_job_process *b = ((const member *)second)->process;
-    int order = dc_compare_launches(a, b);
-    return order ? order : DC_COMPARE(a->rank, b->rank);
+    json_array_append_new(problems,
+                          json_pack("{s:o, s:o}", "file", dc_json_text(file), "message", message));
 }
 
-static void note_gap(int64_t first, int64_t end, dc_ranges *ranges, json_t *missing)
+static json_t *tell_missing(const dc_job_launch *launch, json_t *missing)
 {
-    if (first < end)
-        dc_ranges_add(ranges, first, end - 1);
-    for (; first < end && json_array_size(missing) < MISSING_LISTED; first++)
-        json_array_append_new(missing, json_integer(first));
-}
-
-/* Where the launcher gives no size, only the gaps below the highest rank can be told. */
-static void find_missing_in(dc_stored_job *job, const member *first, const member *end,
-                            json_t *missing)
-{
-    dc_ranges ranges = {0};
-    int64_t next = 0;
-    for (const member *each = first; each < end; each++) {
-        note_gap(next, each->process->rank, &ranges, missing);
-        next = each->process->rank + 1;
+    dc_rank_ranges ranges = {0};
+    for (dc_job_rank_gap gap = {.last = DC_NONE}; dc_job_next_missing(launch, &gap);) {
+        dc_rank_ranges_add(&ranges, gap.first, gap.last);
+        for (int64_t rank = gap.first;
+             rank <= gap.last && json_array_size(missing) < MISSING_LISTED; rank++)
+            json_array_append_new(missing, json_integer(rank));
     }
-    int64_t size = first->process->size > next ? first->process->size : next;
-    note_gap(next, size, &ranges, missing);
-    if (ranges.count)
-        dc_job_problem(job, NULL,
-                       "missing rank%s %s of %s: stopped before Kokkos started, ran no Kokkos, or "
-                       "on a node that the settings, the checker or the directory did not reach",
-                       ranges.count > 1 ? "s" : "", dc_ranges_end(&ranges).text,
-                       dc_grouped(size).text);
+    int64_t highest = launch->members[launch->member_count - 1]->rank;
+    return dc_json_format(
+        "missing rank%s %s of %s: did no GPU work and started no Kokkos, stopped before that, or "
+        "ran on a node that the settings, the checker or the directory did not reach",
+        ranges.count > 1 ? "s" : "", dc_rank_ranges_end(&ranges).text,
+        dc_grouped(launch->size > highest ? launch->size : highest + 1).text);
 }
 
-static json_t *find_missing(dc_stored_job *job)
+static void find_unfinished(const dc_report *report, json_t *problems)
 {
-    DC_LIST(member) ranks = {0};
-    DC_EACH (process, job->processes)
-        if (process->rank != DC_NONE)
-            DC_APPEND(ranks)->process = process;
-    DC_SORT(ranks, compare_members);
-    json_t *missing = json_array();
-    for (size_t first = 0, end = 0; first < ranks.count; first = end) {
-        while (end < ranks.count &&
-               !dc_compare_launches(ranks.items[first].process, ranks.items[end].process))
-            end++;
-        find_missing_in(job, ranks.items + first, ranks.items + end, missing);
-    }
-    free(ranks.items);
-    return missing;
-}
-
-static void find_unfinished(dc_stored_job *job)
-{
+    const dc_stored_job *stored = &report->stored;
     dc_numbers unfinished = {0};
-    DC_EACH (process, job->processes)
-        if (process->marks & DC_MARK_INCOMPLETE && !process->is_damaged)
-            *DC_APPEND(unfinished) = process - job->processes.items;
+    DC_EACH (process, stored->processes)
+        if (process->marks & DC_MARK_INCOMPLETE && !dc_stored_details(stored, process)->is_damaged)
+            *DC_APPEND(unfinished) = process - stored->processes.items;
     if (unfinished.count)
-        dc_job_problem(
-            job, unfinished.count == 1 ? job->processes.items[unfinished.items[0]].file : NULL,
-            "%s left no end: killed, still running or out of disk space; the counts may "
-            "be as little as half",
-            dc_who(job, &unfinished).text);
+        add_problem(problems,
+                    unfinished.count == 1 ? stored->details.items[unfinished.items[0]].file : NULL,
+                    dc_json_format("%s did not finish: killed, still running or out of disk space; "
+                                   "the true counts may be up to twice those shown",
+                                   dc_names_of(&report->job, &unfinished).text));
     free(unfinished.items);
 }
 
-json_t *dc_losses_find(dc_stored_job *job, const dc_result *result)
+static void note_launches(json_t *document, unsigned states)
 {
-    json_t *of_files = job->problems; /* there may be thousands, so they come last */
-    job->problems = json_array();
-    json_t *missing = find_missing(job);
-    find_unfinished(job);
-    if (result->job && result->status == DC_NONE)
-        dc_job_problem(job, DC_RESULT_FILE,
-                       "has no status: the command is still running, or devcheck was killed");
-    if (result->signal != DC_NONE)
-        dc_job_problem(job, NULL, "the command was cut short by signal %" PRId64, result->signal);
-    if (result->files > (int64_t)job->files)
-        dc_job_problem(job, NULL, "the run left %s, and only %zu can be found",
-                       dc_counted(result->files, "file").text, job->files);
-    json_array_extend(job->problems, of_files);
-    json_decref(of_files);
-    return missing;
+    json_t *notes = json_object_get(document, "notes");
+    if (states >> DC_LAUNCH_SIZE_UNKNOWN & 1)
+        json_array_append_new(
+            notes, json_string("Completeness cannot be judged: the launcher does not say how many "
+                               "ranks it started, so the highest could be missing unseen."));
+    if (states >> DC_LAUNCH_ONE_TASK & 1)
+        json_array_append_new(
+            notes, json_string("`devcheck run` was started inside one task of a launch, and saw "
+                               "only that task. To check the launch, put it before the launcher, "
+                               "or give `devcheck report` the directories of all the tasks."));
+    json_object_set_new(document, "completeness_judged",
+                        json_boolean(!(states >> DC_LAUNCH_SIZE_UNKNOWN & 1)));
+}
+
+void dc_report_find_losses(dc_report *report)
+{
+    json_t *problems = json_array(), *missing = json_array();
+    unsigned states = 0;
+    for (size_t i = 0; i < report->job.launch_count; i++) {
+        dc_job_launch_state state = dc_job_judge_launch(&report->job.launches[i]);
+        states |= 1u << state;
+        if (state == DC_LAUNCH_LACKS_RANKS)
+            add_problem(problems, NULL, tell_missing(&report->job.launches[i], missing));
+    }
+    note_launches(report->verdict.document, states);
+    find_unfinished(report, problems);
+    json_array_extend(problems, report->stored.problems); /* there may be thousands, so last */
+    json_decref(report->stored.problems);
+    report->stored.problems = problems;
+    json_object_update_new(report->verdict.document,
+                           json_pack("{s:b, s:O, s:o}", "incomplete", json_array_size(problems) > 0,
+                                     "problems", problems, "missing_ranks", missing));
 }

@@ -1,23 +1,23 @@
-/* Reads the processes' files into a job. What is wrong with one becomes a problem of the job, and
- * whatever else it holds is still used. */
+/* Reads what runs and `ps` left into a job. */
 #ifndef DC_REPORT_READ_H
 #define DC_REPORT_READ_H
 
-#include "src/command/report/job.h"
+#include "src/command/report/stored.h"
 
-/* Reads every *.jsonl in `directory`, leaving out those of another job than job->name, or if that
- * is NULL than the first file names. False, after a message, if the directory cannot be listed. */
-bool dc_read_directory(dc_stored_job *job, const char *directory);
+#define DC_READ_RESULT_FILE "run.json"
 
-/* Of a directory that has been read and has no result: false, after a message, if it holds only
- * files of other kinds. An empty one may have been made for a job that left nothing. */
-bool dc_may_be_run(const dc_stored_job *job, const char *directory);
+/* Adds a run directory to the job. `result` stands for its run.json, unless it is NULL. False,
+ * after a message, if the directory cannot be listed or holds only files of other kinds; with a
+ * `result`, the first of those is also a problem of the job. */
+bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result);
 
-/* Reads one file whose bytes are at hand, with a NUL after them. */
-void dc_read_bytes(dc_stored_job *job, const char *file, const char *bytes, size_t size);
+/* Adds what `ps` saw on a node: a document with the key "snapshot" (docs/run-directory.md). */
+void dc_read_snapshot(dc_stored_job *job, const json_t *document);
 
-/* The bytes of a regular file, and a NUL, until the next call. NULL, with *why set, for a file that
- * is unreadable, too large or of another kind; it never waits for a pipe. */
-const char *dc_read_file(int directory, const char *name, size_t *size, const char **why);
+/* Adds a run directory, or a file with one or more documents of `ps`. False after a message. */
+bool dc_read_path(dc_stored_job *job, const char *path);
+
+/* For those: takes in the current run's run.json. */
+void dc_read_result(dc_stored_job *job, int directory, const json_t *result);
 
 #endif

@@ -2,22 +2,36 @@
 #ifndef DC_REPORT_H
 #define DC_REPORT_H
 
-#include "src/command/report/result.h"
+#include "src/command/report/stored.h"
 #include "src/command/verdict/verdict.h"
 
 typedef struct {
-    dc_stored_job job;
-    dc_result result;
-    dc_verdict verdict; /* its document has everything but the nodes, which are too many */
-    dc_exit status;
+    dc_stored_job stored;
+    dc_job job;               /* its processes are those of `stored` */
+    const dc_stored_run *run; /* the first whose command failed, or else the first */
+    dc_verdict verdict;       /* its document has everything but the nodes, which are too many */
+    bool may_pass;
+    dc_exit status; /* once it is concluded */
 } dc_report;
 
-/* Takes over `job`. */
-dc_report dc_report_judge(dc_stored_job job, const dc_result *result, const dc_leniency *leniency);
+/* Takes over `stored`, which has at least one run, and judges it. Findings may then be named or
+ * suppressed in the document, before the report is concluded. */
+dc_report dc_report_build(dc_stored_job stored, const dc_leniency *leniency);
+void dc_report_conclude(dc_report *report);
+
+/* Both of those. */
+dc_report dc_report_judge(dc_stored_job stored, const dc_leniency *leniency);
 void dc_report_free(dc_report *report);
 
 void dc_report_print(const dc_report *report, FILE *stream);
 void dc_report_write_json(const dc_report *report, FILE *stream);
 void dc_report_write_html(const dc_report *report, FILE *page);
+
+/* The table of each way in which nodes are used. */
+void dc_report_print_layouts(const dc_report *report, FILE *stream);
+
+/* For report.c: the keys that describe the job, and those that say what was lost. */
+void dc_report_describe(dc_report *report);
+void dc_report_find_losses(dc_report *report);
 
 #endif

@@ -1,53 +1,80 @@
-#include "src/command/report/result.h"
-
+/* What only `devcheck run` knew of a job, from its run.json. */
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/stat.h>
 
 #include "src/base/text/escape.h"
+#include "src/command/report/file.h"
 #include "src/command/report/read.h"
-#include "src/command/verdict/json.h"
 
-const dc_result dc_no_result = {NULL, NULL, DC_NONE, DC_NONE, DC_NONE, DC_NONE};
-
-bool dc_result_save(const dc_result *result, const char *directory)
+static dc_ranks read_own_ranks(dc_stored_job *job, const json_t *variables)
 {
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/" DC_RESULT_FILE, directory);
-    json_t *document = json_pack(
-        "{s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "format", 1, "job", dc_json_text(result->job),
-        "program", dc_json_text(result->program), "virtual_gpus",
-        dc_json_number(result->virtual_gpus), "status", dc_json_number(result->status), "signal",
-        dc_json_number(result->signal), "files", dc_json_number(result->files));
-    bool saved = dc_json_save(document, path);
-    json_decref(document);
-    return saved;
+    size_t i, count = 0;
+    const json_t *entry;
+    const char **entries =
+        dc_pool_take(&job->pool, json_array_size(variables) + 1, sizeof *entries);
+    json_array_foreach (variables, i, entry)
+        if (json_is_string(entry))
+            entries[count++] = dc_stored_text(job, json_string_value(entry));
+    return dc_launcher_ranks(&(dc_process){.environment = entries});
 }
 
-dc_result dc_result_load(dc_stored_job *job, const char *directory)
+/* Processes tell `run` the names of their files, or that they could not leave one. */
+static void note_losses(dc_stored_job *job, int directory, const json_t *result)
 {
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/" DC_RESULT_FILE, directory);
-    struct stat status;
-    if (lstat(path, &status) != 0)
-        return dc_no_result;
-    size_t size;
-    const char *why, *bytes = dc_read_file(AT_FDCWD, path, &size, &why);
-    if (bytes && size > 1 << 20)
-        why = "oversized: the limit is 1 MiB";
-    json_t *document = why ? NULL : json_loads(bytes + dc_utf8_mark_length(bytes, size), 0, NULL);
-    dc_result result = dc_no_result;
-    if (dc_number_at(document, "format") == 1 && dc_text_at(document, "job")) {
-        result.job = dc_job_keep(job, dc_text_at(document, "job"));
-        result.program = dc_job_keep(job, dc_text_at(document, "program"));
-        result.virtual_gpus = dc_number_at(document, "virtual_gpus");
-        result.status = dc_number_at(document, "status");
-        result.signal = dc_number_at(document, "signal");
-        result.files = dc_number_at(document, "files");
-    } else {
-        dc_job_problem(job, DC_RESULT_FILE, "%s",
-                       why ? why : "damaged or not of format 1, so the command's status is lost");
+    size_t i;
+    const json_t *item;
+    json_array_foreach (json_object_get(result, "losses"), i, item) {
+        const char *file = dc_text_at(item, "file"), *why = dc_text_at(item, "why");
+        dc_stored_problem(job, file && *file ? file : NULL, "a record was lost: %s",
+                          why ? why : "no reason was given");
     }
-    json_decref(document);
-    return result;
+    json_array_foreach (json_object_get(result, "expected_files"), i, item) {
+        struct stat status;
+        const char *file = json_string_value(item);
+        if (file && fstatat(directory, file, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            dc_stored_problem(job, file, "a process made this file, and it is gone");
+    }
+}
+
+static void take_result(dc_stored_job *job, int directory, const json_t *result)
+{
+    dc_stored_run *run = dc_stored_current_run(job);
+    run->name = dc_stored_text(job, dc_text_at(result, "job"));
+    run->program = dc_stored_text(job, dc_text_at(result, "program"));
+    run->scheduler_job = dc_stored_text(job, dc_text_at(result, "scheduler_job"));
+    run->simulated = dc_stored_text(job, dc_text_at(result, "simulated"));
+    run->own_ranks = read_own_ranks(job, json_object_get(result, "variables"));
+    run->own_launch = dc_stored_text(job, dc_text_at(result, "launch"));
+    run->outsiders = json_incref(json_object_get(result, "outsiders"));
+    run->facts = (dc_job_run){.has_result = true,
+                              .status = dc_number_at(result, "status"),
+                              .signal = dc_number_at(result, "signal"),
+                              .files_left = dc_number_at(result, "files"),
+                              .was_emptied = json_is_true(json_object_get(result, "emptied")),
+                              .wants_virtual_gpus = dc_number_at(result, "virtual_gpus") > 0,
+                              .wants_simulation = run->simulated};
+    note_losses(job, directory, result);
+}
+
+void dc_read_result(dc_stored_job *job, int directory, const json_t *result)
+{
+    if (result) {
+        take_result(job, directory, result);
+        return;
+    }
+    struct stat status;
+    if (fstatat(directory, DC_READ_RESULT_FILE, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return;
+    size_t size;
+    const char *why;
+    char *bytes = dc_stored_file_load(directory, DC_READ_RESULT_FILE, &size, &why);
+    json_t *loaded = bytes ? json_loads(bytes + dc_utf8_mark_length(bytes, size), 0, NULL) : NULL;
+    if (dc_number_at(loaded, "format") == 1 && dc_text_at(loaded, "job"))
+        take_result(job, directory, loaded);
+    else
+        dc_stored_problem(job, DC_READ_RESULT_FILE, "%s",
+                          why ? why
+                              : "damaged or not of format 1, so the command's status is lost");
+    json_decref(loaded);
+    free(bytes);
 }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "src/base/text/escape.h"
-#include "src/command/report/names.h"
+#include "src/command/job/names.h"
 #include "src/command/report/report.h"
 
 #define LAYOUTS_SHOWN 6
@@ -54,22 +54,23 @@ static row *add_row(table *rows, const dc_job_gpu *gpu, unsigned marks)
     return added;
 }
 
-static void add_process_row(table *rows, const dc_job_process *process, const dc_seen_gpu *seen)
+static void add_process_row(table *rows, const dc_job_process *process,
+                            const dc_stored_process *details, const dc_job_device *device)
 {
     unsigned own = process->marks & (DC_MARK_INCOMPLETE | DC_MARK_MISPLACED);
-    bool is_stray = seen && !seen->is_used;
-    row *added =
-        add_row(rows, seen ? &seen->gpu : NULL, (is_stray ? 0 : own) | (seen ? seen->marks : 0));
+    bool is_stray = device && !device->is_used;
+    row *added = add_row(rows, device ? device->gpu : NULL,
+                         (is_stray ? 0 : own) | (device ? device->marks : 0));
     if (!added)
         return;
     added->cells[RANK] = process->rank == DC_NONE ? number_cell("pid ", process->pid)
                                                   : number_cell("", process->rank);
     added->cells[LOCAL_RANK] = number_cell("", process->local_rank);
-    added->cells[CPUS] = dc_shown(process->cpus ? process->cpus : "-");
-    int64_t stated = process->used.count == 1 ? process->used.items[0] : DC_NONE;
-    added->cells[DEVICE] = number_cell("", seen ? seen - process->gpus.items : stated);
+    added->cells[CPUS] = dc_shown(process->cpu_list ? process->cpu_list : "-");
+    added->cells[DEVICE] = number_cell("", device ? device->ordinal : details->stated_device);
+    int64_t kernels = dc_stored_kernels(details, process, device);
     if (!is_stray)
-        added->cells[KERNELS] = dc_shown(dc_grouped(process->totals.kernels).text);
+        added->cells[KERNELS] = dc_shown(kernels == DC_NONE ? "-" : dc_grouped(kernels).text);
 }
 
 static void fill_table(table *rows, const dc_stored_job *job, const dc_job_node *node)
@@ -79,18 +80,18 @@ static void fill_table(table *rows, const dc_stored_job *job, const dc_job_node 
     row *header = add_row(rows, NULL, 0);
     for (size_t column = 0; column < COLUMNS; column++)
         header->cells[column] = dc_shown(titles[column]);
-    DC_EACH (index, node->processes) {
-        const dc_job_process *process = &job->processes.items[*index];
+    DC_EACH_OF (member, node->processes, node->process_count) {
+        const dc_job_process *process = *member;
         size_t before = rows->count + rows->left_out;
-        DC_EACH (seen, process->gpus)
-            if (seen->is_used || seen->marks)
-                add_process_row(rows, process, seen);
+        DC_EACH_OF (device, process->devices, process->device_count)
+            if (device->is_used || device->marks)
+                add_process_row(rows, process, dc_stored_details(job, process), device);
         if (rows->count + rows->left_out == before)
-            add_process_row(rows, process, NULL);
+            add_process_row(rows, process, dc_stored_details(job, process), NULL);
     }
-    DC_EACH (site, node->gpus)
-        if (site->marks & DC_MARK_IDLE)
-            add_row(rows, &site->gpu, DC_MARK_IDLE);
+    DC_EACH_OF (on_node, node->gpus, node->gpu_count)
+        if (on_node->marks & DC_MARK_IDLE)
+            add_row(rows, on_node->gpu, DC_MARK_IDLE);
 }
 
 static void print_table(const table *rows, FILE *stream)
@@ -113,18 +114,19 @@ static void print_table(const table *rows, FILE *stream)
         fprintf(stream, "  ... and %zu more; --html and --json list all\n", rows->left_out);
 }
 
-static void print_layouts(const dc_stored_job *job, FILE *stream)
+void dc_report_print_layouts(const dc_report *report, FILE *stream)
 {
-    size_t nodes_left = job->nodes.count;
-    for (size_t i = 0; i < job->layouts.count && i < LAYOUTS_SHOWN; i++) {
-        const dc_layout *layout = &job->layouts.items[i];
+    const dc_job *job = &report->job;
+    size_t nodes_left = job->node_count;
+    for (size_t i = 0; i < job->layout_count && i < LAYOUTS_SHOWN; i++) {
+        const dc_job_layout *layout = &job->layouts[i];
         fprintf(stream, "%s%s%s", dc_styled(stream, DC_BOLD), dc_shown(layout->first->host).text,
                 dc_styled(stream, DC_PLAIN));
         if (layout->count > 1)
             fprintf(stream, " and %s like it", dc_counted((int64_t)layout->count - 1, "node").text);
-        fprintf(stream, ": %s\n", dc_node_summary(job, layout->first).text);
+        fprintf(stream, ": %s\n", dc_node_summary(layout->first).text);
         table rows = {.count = 0};
-        fill_table(&rows, job, layout->first);
+        fill_table(&rows, &report->stored, layout->first);
         print_table(&rows, stream);
         fputc('\n', stream);
         nodes_left -= layout->count;
@@ -161,18 +163,22 @@ static void print_problems(const json_t *problems, FILE *stream)
 void dc_report_print(const dc_report *report, FILE *stream)
 {
     fputs("devcheck: ", stream);
+    const char *headline = dc_text_at(report->verdict.document, "headline");
+    if (headline)
+        fprintf(stream, "%s%s%s\n", dc_styled(stream, DC_BOLD), headline,
+                dc_styled(stream, DC_PLAIN));
     print_lines(json_object_get(report->verdict.document, "summary"), stream);
     print_lines(json_object_get(report->verdict.document, "notes"), stream);
     fputc('\n', stream);
     bool has_table = false;
-    DC_EACH (node, report->job.nodes)
-        has_table |= node->gpus.count > 0 || report->job.processes.count > 1;
+    DC_EACH_OF (node, report->job.nodes, report->job.node_count)
+        has_table |= node->gpu_count > 0 || report->job.process_count > 1;
     if (has_table)
-        print_layouts(&report->job, stream);
+        dc_report_print_layouts(report, stream);
     dc_verdict_print(&report->verdict, stream);
-    print_problems(report->job.problems, stream);
-    if (report->result.status > 0)
+    print_problems(report->stored.problems, stream);
+    if (report->verdict.has_program_failed)
         fprintf(stream, "%sfailed%s: '%s' ended with status %" PRId64 "\n",
                 dc_styled(stream, DC_RED), dc_styled(stream, DC_PLAIN),
-                dc_shown(report->result.program).text, report->result.status);
+                dc_shown(report->run->program).text, report->run->facts.status);
 }

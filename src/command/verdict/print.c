@@ -124,6 +124,9 @@ void dc_verdict_print(const dc_verdict *verdict, FILE *stream)
             warnings == 1 ? "" : "s");
     print_count(stream, document, "allowed");
     print_count(stream, document, "suppressed");
+    size_t unchecked = json_array_size(json_object_get(document, "unchecked"));
+    if (unchecked > 0)
+        fprintf(stream, ", %zu rule%s unchecked", unchecked, unchecked == 1 ? "" : "s");
     fputs(")\n", stream);
     json_decref(advice);
     json_decref(problems);

@@ -4,8 +4,8 @@
 
 dc_verdict dc_verdict_new(const dc_leniency *leniency)
 {
-    json_t *document = json_pack("{s:i, s:s, s:[], s:[], s:[]}", "format", 1, "verdict",
-                                 "unchecked", "findings", "allowed", "unchecked");
+    json_t *document = json_pack("{s:i, s:s, s:[], s:[], s:[], s:[]}", "format", 1, "verdict",
+                                 "unchecked", "findings", "advice", "allowed", "unchecked");
     return (dc_verdict){.document = document, .leniency = *leniency};
 }
 
@@ -18,14 +18,15 @@ void dc_verdict_free(dc_verdict *verdict)
 json_t *dc_verdict_add(dc_verdict *verdict, dc_rule rule, dc_severity severity, uint64_t count,
                        json_t *message)
 {
-    bool allowed = verdict->leniency.allowed[rule];
-    if (!allowed)
-        ++*(severity == DC_ERROR ? &verdict->errors : &verdict->warnings);
+    severity = dc_verdict_severity(&verdict->leniency, rule, severity);
+    const char *key = verdict->leniency.allowed[rule] ? "allowed"
+                      : severity == DC_ADVICE         ? "advice"
+                                                      : "findings";
     json_t *finding = json_pack("{s:s, s:s, s:I, s:o, s:[], s:s}", "rule", dc_rules[rule].id,
                                 "severity", dc_severity_names[severity], "count",
                                 (json_int_t)(count > INT64_MAX ? INT64_MAX : count), "message",
                                 message, "details", "remedy", dc_rules[rule].remedy);
-    json_t *list = json_object_get(verdict->document, allowed ? "allowed" : "findings");
+    json_t *list = json_object_get(verdict->document, key);
     return json_array_append_new(list, finding) == 0 ? finding : NULL;
 }
 
@@ -53,21 +54,29 @@ void dc_verdict_checks_only(dc_verdict *verdict, unsigned groups, unsigned lacks
         [DC_GROUP_TOUR] = "only the tour of gpu_tests checks Kokkos's operations"};
     for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
         const dc_rule_info *row = &dc_rules[rule];
-        if (verdict->leniency.required[rule] && (!(groups >> row->group & 1) || row->needs & lacks))
+        if (dc_verdict_asks_for(&verdict->leniency, rule) &&
+            (!(groups >> row->group & 1) || row->needs & lacks))
             dc_verdict_unchecked(verdict, rule, checked_by[row->group]);
     }
 }
 
 dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean)
 {
-    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
-        if (verdict->leniency.required[rule] && verdict->unchecked[rule])
-            may_be_clean = false;
-    const char *word = verdict->errors + verdict->warnings > 0 ? "findings"
-                       : may_be_clean                          ? "clean"
-                                                               : "unchecked";
-    json_object_set_new(verdict->document, "verdict", json_string(word));
-    if (verdict->errors > 0 || (verdict->leniency.strict && verdict->warnings > 0))
-        return DC_EXIT_FOUND;
-    return may_be_clean ? DC_EXIT_CLEAN : DC_EXIT_UNCHECKED;
+    static const char *const words[] = {[DC_VERDICT_CLEAN] = "clean",
+                                        [DC_VERDICT_FINDINGS] = "findings",
+                                        [DC_VERDICT_UNCHECKED] = "unchecked"};
+    dc_verdict_tally tally = {.is_partial = !may_be_clean,
+                              .has_program_failed = verdict->has_program_failed};
+    memcpy(tally.unchecked, verdict->unchecked, sizeof tally.unchecked);
+    size_t i;
+    const json_t *finding;
+    json_array_foreach (json_object_get(verdict->document, "findings"), i, finding) {
+        bool is_error = !strcmp(dc_text_at(finding, "severity"), dc_severity_names[DC_ERROR]);
+        ++*(is_error ? &tally.errors : &tally.warnings);
+    }
+    verdict->errors = tally.errors;
+    verdict->warnings = tally.warnings;
+    verdict->conclusion = dc_verdict_judge(&verdict->leniency, &tally);
+    json_object_set_new(verdict->document, "verdict", json_string(words[verdict->conclusion.word]));
+    return verdict->conclusion.status;
 }

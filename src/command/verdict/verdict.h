@@ -10,15 +10,19 @@
 typedef struct {
     json_t *document; /* the JSON report, owned; a command adds its own keys */
     dc_leniency leniency;
-    size_t errors, warnings;
     bool unchecked[DC_RULE_LIMIT];
+    bool has_program_failed;
+    /* Set by dc_verdict_conclude(). */
+    size_t errors, warnings;
+    dc_conclusion conclusion;
 } dc_verdict;
 
 dc_verdict dc_verdict_new(const dc_leniency *leniency);
 void dc_verdict_free(dc_verdict *verdict);
 
-/* Adds a finding, under "allowed" if its rule is, and takes over `message`, which says what and
- * where in one line. Returns the finding, borrowed, for further keys; "remedy" may be replaced. */
+/* Adds a finding, under "allowed" or "advice" if it is that, and takes over `message`, which says
+ * what and where in one line. Returns the finding, borrowed, for further keys; "remedy" may be
+ * replaced. */
 json_t *dc_verdict_add(dc_verdict *verdict, dc_rule rule, dc_severity severity, uint64_t count,
                        json_t *message);
 
@@ -32,8 +36,8 @@ void dc_verdict_unchecked(dc_verdict *verdict, dc_rule rule, const char *reason)
  * `lacks`. Any other rule that was asked for is unchecked. */
 void dc_verdict_checks_only(dc_verdict *verdict, unsigned groups, unsigned lacks);
 
-/* Sets "verdict". With `may_be_clean` false, as when nothing or only a part was seen, the lack of
- * an error is not a pass. */
+/* Sets "verdict" from the findings that the document has by now. With `may_be_clean` false, as when
+ * nothing or only a part was seen, the lack of an error is not a pass. */
 dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean);
 
 /* The findings, the unchecked rules and a last line with the verdict, for a person. */

@@ -13,7 +13,7 @@ test_three_numberings_and_their_reasons() {
         --gpus 8 -- ./app --kokkos-device-id=0 --help
     expect_json stdout '[.format, .ranks[0].local_rank, .ranks[0].ordinal, (.ranks[0].because | length)]' '[1,1,3,4]'
     expect_text stderr 'CUDA_VISIBLE_DEVICES=4,5,6,7 leaves 4 GPUs'
-    expect_text stderr 'SLURM_LOCALID=1 plays no part'
+    expect_text stderr 'SLURM_LOCALID=1 does not affect the choice'
 }
 
 test_sharing_is_an_error_only_beside_an_idle_gpu() {

@@ -28,7 +28,7 @@ test_pals_is_unknown_before_5_1() {
 }
 
 test_a_stale_slurm_variable() {
-    expect_assign 0 3 local-rank-conflict SLURM_LOCALID=0 OMPI_COMM_WORLD_LOCAL_RANK=3 --gpus 4
+    expect_assign 0 3 '' SLURM_LOCALID=0 OMPI_COMM_WORLD_LOCAL_RANK=3 --gpus 4
     expect_assign 0 0 local-rank-conflict SLURM_LOCALID=0 PMI_LOCAL_RANK=3 --gpus 4
     expect_text stderr 'SLURM_LOCALID=0 wins'
     expect_assign 1 0,0 gpu-shared,local-rank-conflict SLURM_LOCALID=0 --gpus 4 --ranks 2 --launcher pmi

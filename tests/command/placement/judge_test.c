@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "props/placement/launch.h"
-#include "src/command/placement/judge.h"
+#include "ref/placement/place.h"
+#include "src/command/placement/explain.h"
 
 static void expect_observed(const char *settings, int32_t devices, int32_t ordinal,
                             const char *reasons)
@@ -26,27 +27,6 @@ Test(observed, the_runtimes_count_overrules_the_masks)
     expect_observed("CUDA_VISIBLE_DEVICES=0-3", DC_NONE, -1,
                     "read-as:CUDA_VISIBLE_DEVICES no-rank");
     expect_observed("KOKKOS_MAP_DEVICE_ID_BY=random", 2, -1, "chance:KOKKOS_MAP_DEVICE_ID_BY");
-}
-
-Test(judge, many_ranks_with_one_trouble_give_one_finding)
-{
-    dc_verdict verdict = dc_verdict_new(&(dc_leniency){0});
-    dc_judge judge = dc_judge_new(&verdict);
-    for (int rank = 0; rank < 1000; rank++) {
-        launch l = {0};
-        launch_add(&l, "SLURM_LOCALID=%dx", rank);
-        dc_process process = launch_process(&l, 0);
-        dc_placement placement = dc_place_observed(dc_release_newest(), &process, DC_VENDOR_HIP, 8);
-        dc_judge_settings(&judge, rank, &placement);
-    }
-    json_t *ranks;
-    int count;
-    cr_assert_eq(json_unpack(verdict.document, "{s:[{s:i, s:o}!]}", "findings", "count", &count,
-                             "ranks", &ranks),
-                 0);
-    cr_expect(count == 1000 && json_array_size(ranks) == 64);
-    dc_judge_free(&judge);
-    dc_verdict_free(&verdict);
 }
 
 Test(judge, every_reason_has_a_sentence_that_fits)

@@ -98,7 +98,7 @@ test_settings_are_judged() {
         FLUX_TASK_LOCAL_ID=$rank FLUX_TASK_RANK=$rank FLUX_JOB_SIZE=2 $app; done'
     expect_rules 'error gpu-shared' 'warning local-rank-unknown'
     job 0 1 'OMPI_COMM_WORLD_LOCAL_RANK=1 $app'
-    expect_rules 'warning local-rank-conflict'
+    expect_json report.json '[.findings[] | select(.rule == "local-rank-conflict")]' '[]'
     job 0 1 'KOKKOS_VISIBLE_DEVICES="1;2" $app'
     expect_rules 'warning setting-misread'
     job 1 1 'KOKKOS_DEVICE_ID=7 $app --device=0'
@@ -116,7 +116,7 @@ test_only_what_is_judged_is_stored() {
 test_a_killed_rank_or_a_full_disk_is_never_clean() {
     job 3 2 'CUDA_VISIBLE_DEVICES=$rank $app --signal=$((rank * 9))'
     expect_json report.json '[.verdict, .incomplete, .kernels > 3]' '["unchecked",true,true]'
-    expect_text stderr 'rank 1 left no end'
+    expect_text stderr 'rank 1 did not finish'
     local blocks
     for blocks in 0 1; do
         expect_status 3 "$devcheck" run -- bash -c "(ulimit -f $blocks; \$app) 2>&1 | cat"

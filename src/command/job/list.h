@@ -1,6 +1,6 @@
-/* Growing arrays. They allocate as Jansson does. For one thread. */
-#ifndef DC_REPORT_LIST_H
-#define DC_REPORT_LIST_H
+/* Growing arrays. Running out of memory stops the command. For one thread. */
+#ifndef DC_JOB_LIST_H
+#define DC_JOB_LIST_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,14 +20,18 @@
     for (__typeof__(&*(list).items) item = (list).items;                                           \
          item && item < (list).items + (list).count; (item)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
+#define DC_EACH_OF(item, array, count)                                                             \
+    for (__typeof__(&*(array)) item = (array); item && item < (array) + (count); (item)++)
 #define DC_SORT(list, compare)                                                                     \
     ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
-#define DC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 void *dc_list_grow(void *items, size_t count, size_t item_size);
 
 typedef DC_LIST(int64_t) dc_numbers;
 typedef DC_LIST(const char *) dc_texts;
 
 bool dc_numbers_have(const dc_numbers *numbers, int64_t number);
+
+/* A sum of counts that stops at the largest number. */
+int64_t dc_sum(int64_t a, int64_t b);
 
 #endif

@@ -1,8 +1,10 @@
 /* How a report words numbers and sets of processes. Pure. */
-#ifndef DC_REPORT_NAMES_H
-#define DC_REPORT_NAMES_H
+#ifndef DC_JOB_NAMES_H
+#define DC_JOB_NAMES_H
 
-#include "src/command/report/job.h"
+#include "ref/job/job.h"
+#include "src/command/job/list.h"
+#include "src/command/verdict/json.h"
 
 /* Still raw: escape it for where it goes. What does not fit is cut off. */
 typedef struct {
@@ -19,20 +21,23 @@ dc_phrase dc_counted(int64_t number, const char *noun);
 typedef struct {
     dc_phrase phrase;
     int64_t ranges, count, left_out;
-} dc_ranges;
-void dc_ranges_add(dc_ranges *ranges, int64_t first, int64_t last);
-dc_phrase dc_ranges_end(const dc_ranges *ranges);
+} dc_rank_ranges;
+void dc_rank_ranges_add(dc_rank_ranges *ranges, int64_t first, int64_t last);
+dc_phrase dc_rank_ranges_end(const dc_rank_ranges *ranges);
 
 /* "rank 3", "ranks 0-7", "process 4711 on node2" or "3 processes". */
-dc_phrase dc_who(const dc_stored_job *job, const dc_numbers *processes);
+dc_phrase dc_names_of(const dc_job *job, const dc_numbers *processes);
 
-/* Their ranks as a new array, in order, each once and the first 1,000 at most. */
-json_t *dc_ranks_of(const dc_stored_job *job, const dc_numbers *processes);
+/* Sets a finding's "ranks", in order and each once, and the "pids" of those that have no rank; the
+ * first 1,000 of each. */
+void dc_names_add_keys(const dc_job *job, const dc_numbers *processes, json_t *finding);
+
+extern const char *const dc_mark_names[DC_MARK_COUNT];
 
 /* "shared, far". */
 dc_phrase dc_marks_spelt(unsigned marks);
 
 /* "8 ranks, 4 GPUs, 3 idle". */
-dc_phrase dc_node_summary(const dc_stored_job *job, const dc_job_node *node);
+dc_phrase dc_node_summary(const dc_job_node *node);
 
 #endif

@@ -1,20 +1,12 @@
-#include "src/command/report/list.h"
+#include "src/command/job/list.h"
 
-#include <jansson.h>
-#include <string.h>
+#include "src/command/job/memory.h"
 
 /* The capacity is the next power of two, so it need not be stored. */
 void *dc_list_grow(void *items, size_t count, size_t item_size)
 {
-    if ((count & (count - 1)) == 0) {
-        json_malloc_t allocate;
-        json_get_alloc_funcs(&allocate, NULL);
-        void *larger = allocate((count ? 2 * count : 1) * item_size);
-        if (count)
-            memcpy(larger, items, count * item_size);
-        free(items);
-        items = larger;
-    }
+    if ((count & (count - 1)) == 0)
+        items = dc_memory_or_stop(reallocarray(items, count ? 2 * count : 1, item_size));
     memset((char *)items + count * item_size, 0, item_size);
     return items;
 }
@@ -25,4 +17,9 @@ bool dc_numbers_have(const dc_numbers *numbers, int64_t number)
         if (*item == number)
             return true;
     return false;
+}
+
+int64_t dc_sum(int64_t a, int64_t b)
+{
+    return a > INT64_MAX - b ? INT64_MAX : a + b;
 }

@@ -1,10 +1,12 @@
-#include "src/command/report/names.h"
+#include "src/command/job/names.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 
 #define RANGES_SHOWN 8
 #define RANKS_LISTED 1000
+
+const char *const dc_mark_names[] = {"shared", "misplaced", "incomplete", "far", "stray", "idle"};
 
 void dc_phrase_add(dc_phrase *phrase, const char *format, ...)
 {
@@ -29,7 +31,7 @@ dc_phrase dc_counted(int64_t number, const char *noun)
     return phrase;
 }
 
-void dc_ranges_add(dc_ranges *ranges, int64_t first, int64_t last)
+void dc_rank_ranges_add(dc_rank_ranges *ranges, int64_t first, int64_t last)
 {
     ranges->count += last - first + 1;
     if (ranges->ranges++ >= RANGES_SHOWN) {
@@ -41,7 +43,7 @@ void dc_ranges_add(dc_ranges *ranges, int64_t first, int64_t last)
         dc_phrase_add(&ranges->phrase, "-%" PRId64, last);
 }
 
-dc_phrase dc_ranges_end(const dc_ranges *ranges)
+dc_phrase dc_rank_ranges_end(const dc_rank_ranges *ranges)
 {
     dc_phrase phrase = ranges->phrase;
     if (ranges->left_out)
@@ -55,31 +57,32 @@ static int compare_numbers(const void *first, const void *second)
 }
 
 /* With repeats. The caller frees the items. */
-static dc_numbers sorted_ranks(const dc_stored_job *job, const dc_numbers *processes)
+static dc_numbers sorted_ranks(const dc_job *job, const dc_numbers *processes)
 {
     dc_numbers ranks = {0};
     DC_EACH (index, *processes)
-        if (job->processes.items[*index].rank != DC_NONE)
-            *DC_APPEND(ranks) = job->processes.items[*index].rank;
+        if (job->processes[*index].rank != DC_NONE)
+            *DC_APPEND(ranks) = job->processes[*index].rank;
     DC_SORT(ranks, compare_numbers);
     return ranks;
 }
 
-dc_phrase dc_who(const dc_stored_job *job, const dc_numbers *processes)
+dc_phrase dc_names_of(const dc_job *job, const dc_numbers *processes)
 {
     dc_numbers ranks = sorted_ranks(job, processes);
-    dc_ranges ranges = {0};
+    dc_rank_ranges ranges = {0};
     for (size_t first = 0, last = 0; first < ranks.count; first = ++last) {
         while (last + 1 < ranks.count && ranks.items[last + 1] <= ranks.items[last] + 1)
             last++;
-        dc_ranges_add(&ranges, ranks.items[first], ranks.items[last]);
+        dc_rank_ranges_add(&ranges, ranks.items[first], ranks.items[last]);
     }
     free(ranks.items);
 
     dc_phrase who = {""};
-    const dc_job_process *one = &job->processes.items[processes->items[0]];
+    const dc_job_process *one = &job->processes[processes->items[0]];
     if (ranks.count)
-        dc_phrase_add(&who, "rank%s %s%s", ranges.count > 1 ? "s" : "", dc_ranges_end(&ranges).text,
+        dc_phrase_add(&who, "rank%s %s%s", ranges.count > 1 ? "s" : "",
+                      dc_rank_ranges_end(&ranges).text,
                       ranks.count < processes->count ? " and " : "");
     if (!ranks.count && processes->count == 1)
         dc_phrase_add(&who, "process %" PRId64 " on %s", one->pid, one->host);
@@ -89,7 +92,7 @@ dc_phrase dc_who(const dc_stored_job *job, const dc_numbers *processes)
     return who;
 }
 
-json_t *dc_ranks_of(const dc_stored_job *job, const dc_numbers *processes)
+void dc_names_add_keys(const dc_job *job, const dc_numbers *processes, json_t *finding)
 {
     dc_numbers ranks = sorted_ranks(job, processes);
     json_t *list = json_array();
@@ -97,7 +100,12 @@ json_t *dc_ranks_of(const dc_stored_job *job, const dc_numbers *processes)
         if ((rank == ranks.items || *rank != rank[-1]) && json_array_size(list) < RANKS_LISTED)
             json_array_append_new(list, json_integer(*rank));
     free(ranks.items);
-    return list;
+    json_object_set_new(finding, "ranks", list);
+    list = json_array();
+    DC_EACH (index, *processes)
+        if (job->processes[*index].rank == DC_NONE && json_array_size(list) < RANKS_LISTED)
+            json_array_append_new(list, json_integer(job->processes[*index].pid));
+    json_object_set_new(finding, "pids", list);
 }
 
 dc_phrase dc_marks_spelt(unsigned marks)
@@ -109,13 +117,13 @@ dc_phrase dc_marks_spelt(unsigned marks)
     return phrase;
 }
 
-dc_phrase dc_node_summary(const dc_stored_job *job, const dc_job_node *node)
+dc_phrase dc_node_summary(const dc_job_node *node)
 {
     bool are_ranks = true;
-    DC_EACH (index, node->processes)
-        are_ranks &= job->processes.items[*index].rank != DC_NONE;
-    dc_phrase phrase = dc_counted((int64_t)node->processes.count, are_ranks ? "rank" : "process");
-    size_t gpus = node->gpus.count + node->hidden_gpus;
+    for (size_t i = 0; i < node->process_count; i++)
+        are_ranks &= node->processes[i]->rank != DC_NONE;
+    dc_phrase phrase = dc_counted((int64_t)node->process_count, are_ranks ? "rank" : "process");
+    size_t gpus = node->gpu_count + node->hidden_gpus;
     if (gpus)
         dc_phrase_add(&phrase, ", %s", dc_counted((int64_t)gpus, "GPU").text);
     if (node->idle_gpus)

@@ -1,0 +1,18 @@
+load("//bazel:cc.bzl", "dc_library")
+
+package(default_visibility = ["//:users_of_command"])
+
+# Merges what ref/job finds and puts it into words, for predictions and real jobs alike.
+dc_library(
+    name = "job",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//ref",
+        "//src/base/text",
+        "//src/base/wording",
+        "//src/command/placement",
+        "//src/command/verdict",
+        "@devcheck_jansson",
+    ],
+)

@@ -1,0 +1,26 @@
+/* Reads a process's file into a job. What is wrong with it becomes a problem of the job, and
+ * whatever else it holds is still used. */
+#ifndef DC_REPORT_FILE_H
+#define DC_REPORT_FILE_H
+
+#include "src/command/report/stored.h"
+
+/* Parsing is most of the cost of a report, and the ranks of a job write mostly the same lines. So
+ * a line that comes again is remembered with its record. */
+typedef struct dc_stored_file_lines dc_stored_file_lines;
+dc_stored_file_lines *dc_stored_file_lines_new(void);
+void dc_stored_file_lines_free(dc_stored_file_lines *lines);
+
+/* Into the current run. The bytes have a NUL after them. `lines` may be NULL. A file that names
+ * another job than the run, or than its first file, is left out. */
+void dc_stored_file_read(dc_stored_job *job, dc_stored_file_lines *lines, const char *name,
+                         const char *bytes, size_t size);
+
+/* The same from a list of records. */
+void dc_stored_file_read_records(dc_stored_job *job, const char *name, const json_t *records);
+
+/* The bytes of a regular file and a NUL, for the caller to free. NULL, with *why set, for a file
+ * that is unreadable, too large or of another kind; it never waits for a pipe. */
+char *dc_stored_file_load(int directory, const char *name, size_t *size, const char **why);
+
+#endif
