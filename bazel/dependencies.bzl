@@ -5,6 +5,7 @@ load("//bazel/detect:elfutils.bzl", "detect_elfutils")
 load("//bazel/detect:kokkos.bzl", "detect_kokkos")
 load("//bazel/detect:library.bzl", "system_library")
 load("//bazel/detect:mpi.bzl", "detect_mpi")
+load("//bazel/detect:offload.bzl", "detect_offload")
 load("//bazel/detect:rocm.bzl", "detect_rocm")
 
 def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
@@ -33,6 +34,13 @@ def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
         package = "jansson",
         prefer_static = True,
     )
+    system_library(
+        name = "devcheck_level_zero",
+        debian = "libze-dev",
+        loss = "the test of Intel's GPUs is left out",
+        package = "libze_loader",
+    )
+    detect_offload(name = "devcheck_offload")
     detect_cuda(name = "devcheck_cuda")
     detect_elfutils(name = "devcheck_elfutils")
     detect_kokkos(name = "devcheck_kokkos")

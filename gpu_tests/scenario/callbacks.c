@@ -58,8 +58,10 @@ static uint32_t make_devid(dc_devid id, bool is_fence)
 {
     if (defect == DC_RULE_DEVICE_MISMATCH && id.instance != 0)
         id.device ^= 1;
-    if (defect == DC_RULE_TYPE_MISMATCH)
+    if (defect == DC_RULE_TYPE_MISMATCH && (id.type == DC_TYPE_CUDA || id.type == DC_TYPE_HIP))
         id.type = id.type == DC_TYPE_CUDA ? DC_TYPE_HIP : DC_TYPE_CUDA;
+    else if (defect == DC_RULE_TYPE_MISMATCH) /* the others may well work through those two */
+        id = (dc_devid){DC_TYPE_OPENMP, 0, id.instance};
     if (defect == DC_RULE_FIELD_OVERFLOW && id.instance == 2)
         id.instance = 131072;
     if (defect == DC_RULE_KERNEL_WITHOUT_DEVICE ||

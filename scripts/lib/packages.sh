@@ -6,7 +6,7 @@ kokkos_packages=(libtrilinos-kokkos-dev)
 test_packages=(
     "${build_packages[@]}" "${kokkos_packages[@]}" libcriterion-dev jq cmake make git
     libxml2-utils
-    openmpi-bin libopenmpi-dev mpich libmpich-dev hipcc libamdhip64-dev rocm-device-libs
+    openmpi-bin libopenmpi-dev mpich libmpich-dev hipcc libamdhip64-dev rocm-device-libs libze-dev
 )
 fuzz_packages=("${build_packages[@]}" libcriterion-dev clang libclang-rt-dev llvm afl++ patch)
 packaging_packages=(zsh groff-base)

@@ -5,5 +5,8 @@ dc_shared_library(
     name = "libdevcheck.so",
     visibility = ["//visibility:public"],
     exports = "//src/inprocess/runtime:exports.map",
-    deps = ["//src/inprocess/checker"],
+    deps = [
+        "//src/inprocess/checker",
+        "//src/inprocess/runtime:entries",
+    ],
 )

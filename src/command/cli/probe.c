@@ -8,11 +8,24 @@
 #include "src/command/probe/query.h"
 #include "src/command/probe/view.h"
 
+enum {
+    BACKEND = 0x100
+};
+
 typedef struct {
     const char *json_path;
+    const dc_runtime *backend;
     dc_release release;
     dc_query query;
 } options;
+
+static const dc_runtime *read_backend(const char *text)
+{
+    const char *names[DC_RUNTIMES_MAX];
+    for (size_t i = 0; i < dc_runtime_count; i++)
+        names[i] = dc_runtimes[i].name;
+    return &dc_runtimes[dc_read_choice("--backend", text, names, dc_runtime_count)];
+}
 
 static error_t parse(int key, char *value, struct argp_state *state)
 {
@@ -20,6 +33,10 @@ static error_t parse(int key, char *value, struct argp_state *state)
     if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &chosen->json_path;
         state->child_inputs[1] = &chosen->release;
+    } else if (key == BACKEND) {
+        chosen->backend = read_backend(value);
+    } else if (key == ARGP_KEY_END && chosen->backend && chosen->query == DC_QUERY_COUNT) {
+        dc_refuse("--backend needs a word, such as device_id");
     } else if (key == ARGP_KEY_ARG && chosen->query == DC_QUERY_COUNT) {
         chosen->query =
             (dc_query)dc_read_choice("the query word", value, dc_query_words, DC_QUERY_COUNT);
@@ -32,6 +49,11 @@ static error_t parse(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"backend", BACKEND, "NAME", 0,
+             "Answer for a Kokkos built for cuda, hip, sycl, openmp (target) or openacc", 0},
+            {0}},
     .parser = parse,
     .args_doc = "[device_id|num_devices|num_threads|max_threads] [--kokkos-FLAG...]",
     .doc = "Print this process's host, ranks, CPUs, masks and GPUs on one line, creating no GPU "
@@ -89,7 +111,8 @@ static dc_exit probe(const options *chosen, const dc_process *process)
             dc_view_print(document, stdout);
     } else {
         int32_t answer = 0;
-        dc_exit status = dc_query_answer(chosen->query, chosen->release, process, &answer);
+        dc_exit status =
+            dc_query_answer(chosen->query, chosen->release, chosen->backend, process, &answer);
         if (status != DC_EXIT_CLEAN)
             return status;
         document = json_pack("{s:i, s:i}", "format", 1, dc_query_words[chosen->query], answer);

@@ -7,7 +7,6 @@
 #include "src/base/system/cpus.h"
 #include "src/base/text/escape.h"
 #include "src/command/placement/explain.h"
-#include "src/inprocess/runtime/gpus.h"
 
 const char *const dc_query_words[DC_QUERY_COUNT] = {"device_id", "num_devices", "num_threads",
                                                     "max_threads"};
@@ -51,13 +50,36 @@ static dc_exit num_threads(const dc_process *process, int32_t *answer)
     return value ? read_threads(name, value, answer) : default_threads(process, answer);
 }
 
-static dc_exit ask_of_devices(dc_query query, dc_release release, const dc_process *process,
-                              int32_t *answer)
+/* False after a message. A build for a named backend is never one for the host alone. */
+static bool count_devices(const dc_runtime *backend, int32_t *count)
 {
     dc_gpus gpus;
-    dc_gpus_list(DC_GPUS_LOAD, &gpus);
-    dc_assignment made =
-        dc_assign_kokkos(release, process, gpus.count ? (int32_t)gpus.count : DC_HOST_ONLY);
+    if (!backend) {
+        dc_gpus_list(DC_GPUS_LOAD, &gpus);
+        *count = gpus.count ? (int32_t)gpus.count : DC_HOST_ONLY;
+        return true;
+    }
+    bool is_known;
+    if (backend->count_devices) {
+        is_known = backend->count_devices(&gpus.count, gpus.why_none);
+    } else {
+        dc_gpus_of(backend, DC_GPUS_LOAD, &gpus);
+        is_known = gpus.runtime && !gpus.failed;
+    }
+    if (is_known)
+        *count = (int32_t)gpus.count;
+    else
+        dc_say("cannot count the devices: %s", dc_shown(gpus.why_none).text);
+    return is_known;
+}
+
+static dc_exit ask_of_devices(dc_query query, dc_release release, const dc_runtime *backend,
+                              const dc_process *process, int32_t *answer)
+{
+    int32_t count;
+    if (!count_devices(backend, &count))
+        return DC_EXIT_UNCHECKED;
+    dc_assignment made = dc_assign_kokkos(release, process, count);
     if (made.reasons.outcome != DC_DECIDED) {
         json_t *why = dc_reason_text(release, &made.reasons.list[made.reasons.count - 1]);
         dc_say("Kokkos would give no answer: %s", dc_shown(json_string_value(why)).text);
@@ -75,11 +97,11 @@ static dc_exit ask_of_devices(dc_query query, dc_release release, const dc_proce
     return DC_EXIT_FOUND;
 }
 
-dc_exit dc_query_answer(dc_query query, dc_release release, const dc_process *process,
-                        int32_t *answer)
+dc_exit dc_query_answer(dc_query query, dc_release release, const dc_runtime *backend,
+                        const dc_process *process, int32_t *answer)
 {
     /* Kokkos hands its count to omp_set_num_threads(), so once it has started the two agree. */
     if (query == DC_QUERY_NUM_THREADS || query == DC_QUERY_MAX_THREADS)
         return num_threads(process, answer);
-    return ask_of_devices(query, release, process, answer);
+    return ask_of_devices(query, release, backend, process, answer);
 }

@@ -5,6 +5,7 @@
 #include "ref/process.h"
 #include "ref/release.h"
 #include "src/command/verdict/verdict.h"
+#include "src/inprocess/runtime/runtime.h"
 
 typedef enum {
     DC_QUERY_DEVICE_ID,
@@ -16,8 +17,9 @@ typedef enum {
 
 extern const char *const dc_query_words[DC_QUERY_COUNT];
 
-/* Anything but DC_EXIT_CLEAN comes after a message, and with no answer. */
-dc_exit dc_query_answer(dc_query query, dc_release release, const dc_process *process,
-                        int32_t *answer);
+/* With no `backend`, Kokkos is taken to be built for the GPUs that are there. Anything but
+ * DC_EXIT_CLEAN comes after a message, and with no answer. */
+dc_exit dc_query_answer(dc_query query, dc_release release, const dc_runtime *backend,
+                        const dc_process *process, int32_t *answer);
 
 #endif

@@ -13,7 +13,12 @@ COMMON = [
     "source.h",
     "witness.c",
     "witnesses.c",
-]
+] + glob([
+    "layered.*",
+    "openacc/*",
+    "openmp/*",
+    "sycl/*",
+])
 
 MEMORY = [
     "memory/graphs.c",
@@ -67,6 +72,18 @@ dc_library(
     deps = ["//ref"],
 )
 
+dc_library(
+    name = "entries",
+    srcs = [
+        "entries.c",
+        "openmp/ompt.h",
+        "sycl/xpti.h",
+    ],
+    copts = ["-Wno-missing-prototypes"],  # the vendors declare them
+    deps = [":runtime"],
+    alwayslink = True,
+)
+
 # What a machine with neither vendor's headers builds, for testing on one that has them.
 dc_library(
     name = "without_vendors",
@@ -79,8 +96,10 @@ dc_library(
     ],
     deps = [
         ":loaded",
+        ":names",
         ":virtual",
         "//ref",
+        "//src/base/text",
     ],
 )
 

@@ -4,6 +4,9 @@
 #include "ref/status.h"
 #include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/loaded.h"
+#include "src/inprocess/runtime/openacc/openacc.h"
+#include "src/inprocess/runtime/openmp/ompt.h"
+#include "src/inprocess/runtime/sycl/sycl_devices.h"
 
 #if DC_HAVE_CUDA
 extern const dc_witness_calls dc_cuda_witness;
@@ -13,6 +16,8 @@ extern const dc_gpu_calls dc_cuda_gpus;
 extern const dc_witness_calls dc_hip_witness;
 extern const dc_gpu_calls dc_hip_gpus;
 #endif
+extern const dc_witness_calls dc_sycl_witness, dc_ompt_witness, dc_openacc_witness;
+extern const dc_gpu_calls dc_level_zero_gpus;
 
 const dc_runtime dc_runtimes[] = {
     {
@@ -45,6 +50,44 @@ const dc_runtime dc_runtimes[] = {
         .witness_calls = &dc_hip_witness,
         .gpu_calls = &dc_hip_gpus,
 #endif
+    },
+    {
+        .name = "sycl",
+        .title = "the SYCL runtime",
+        .witness = "xpti",
+        .type = DC_TYPE_SYCL,
+        .vendor = DC_VENDOR_LEVEL_ZERO,
+        .is_layered = true,
+        .libraries = {"libsycl"},
+        .early = {{.name = "XPTI_TRACE_ENABLE", .value = "1"},
+                  {.name = "XPTI_FRAMEWORK_DISPATCHER", .value = "libxptifw.so"},
+                  {.name = "XPTI_SUBSCRIBERS", .separator = ','},
+                  {.name = "UR_ENABLE_LAYERS", .value = "UR_LAYER_TRACING", .separator = ','}},
+        .witness_calls = &dc_sycl_witness,
+        .gpu_calls = &dc_level_zero_gpus,
+        .count_devices = dc_sycl_devices_count,
+    },
+    {
+        .name = "openmp",
+        .title = "the OpenMP target runtime",
+        .witness = "ompt",
+        .type = DC_TYPE_OPENMPTARGET,
+        .is_layered = true,
+        .libraries = {"libomptarget"},
+        .early = {{.name = "OMP_TOOL_LIBRARIES", .separator = ':'}},
+        .witness_calls = &dc_ompt_witness,
+        .count_devices = dc_ompt_count_devices,
+    },
+    {
+        .name = "openacc",
+        .title = "the OpenACC runtime",
+        .witness = "openacc",
+        .type = DC_TYPE_OPENACC,
+        .is_layered = true,
+        /* Not libgomp itself, which every OpenMP program of GCC's loads. */
+        .libraries = {"libacchost", "libgomp-plugin-nvptx", "libgomp-plugin-gcn"},
+        .witness_calls = &dc_openacc_witness,
+        .count_devices = dc_openacc_count_devices,
     },
 };
 const size_t dc_runtime_count = DC_COUNT(dc_runtimes);

@@ -62,6 +62,9 @@ typedef struct dc_runtime {
     const char *build_needs;    /* what to set to build a witness that is absent */
     const dc_witness_calls *witness_calls;
     const dc_gpu_calls *gpu_calls; /* NULL if it cannot name physical GPUs */
+    /* How many devices Kokkos chooses among, where those need not be the GPUs that it lists. It
+     * opens and starts the runtime. */
+    bool (*count_devices)(uint32_t *count, char why_not[DC_REASON_SIZE]);
 } dc_runtime;
 
 extern const dc_runtime dc_runtimes[];

@@ -44,7 +44,7 @@ test_it_needs_only_libc_and_exports_only_the_callbacks() {
     expect_equal "$(nm -D -g --defined-only "$checker" | grep -c ' kokkosp_')" 34
     # The others are what GPU runtimes call as they start.
     expect_equal "$(nm -D -g --defined-only "$checker" |
-        grep -cvE ' (kokkosp_.*|InitializeInjection|OnLoad)$' || true)" 0
+        grep -cvE ' (kokkosp_.*|InitializeInjection|OnLoad|ompt_start_tool|xptiTrace(Init|Finish))$' || true)" 0
 }
 
 test_virtual_gpus_that_are_not_preloaded_are_not_ignored_in_silence() {
