@@ -199,7 +199,7 @@ static void close_one(dc_case *c, model *m)
 static void send_noise(dc_case *c, const model *m)
 {
     kernel stray = draw_kernel(c);
-    stray.id = stray.child_id | UINT64_C(1) << 62; /* never given out: far beyond any count */
+    stray.id = stray.child_id | UINT64_C(1) << 62; /* no slot has been used so often */
     DC_CHECK(c, ends_rightly(m, &stray, false));
     kokkosp_push_profile_region("solve");
     DC_CHECK(c, !strcmp(seen.calls, "R") && !strcmp(seen.label, "solve"));

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "src/inprocess/sampler/sampler.h"
 #include "src/inprocess/tool/chain.h"
 
 dc_begin_callback *const sampler_begin[] = {
@@ -15,6 +16,7 @@ void start_sampler(const char *const texts[DC_SAMPLE_VARIABLES], const dc_tool *
         texts[i] ? setenv(dc_sample_names[i], texts[i], 1) : unsetenv(dc_sample_names[i]);
     unsetenv("KOKKOS_TOOLS_LIBS");
     unsetenv("KOKKOS_PROFILE_LIBRARY");
+    dc_sampler_forget();
     dc_next = *child;
     kokkosp_init_library(0, 20211015, 0, NULL);
 }

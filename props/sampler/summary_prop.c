@@ -6,13 +6,12 @@
 #include "src/conform/cases/case.h"
 #include "src/inprocess/sampler/summary.h"
 
-static char *printed(void (*print)(FILE *, const dc_summary *), const dc_summary *summary)
+static char *printed(void (*print)(dc_buffer *, const dc_summary *), const dc_summary *summary)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    print(stream, summary);
-    fclose(stream);
+    dc_buffer buffer = {0};
+    print(&buffer, summary);
+    char *text = strdup(buffer.text);
+    dc_buffer_free(&buffer);
     return text;
 }
 

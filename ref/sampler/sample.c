@@ -1,3 +1,5 @@
+/* Follows common/kokkos-sampler/kp_sampler_skip.cpp of kokkos-tools: its period as at commit
+ * 758d979, and its probability as in the later 81d3f3a. */
 #include "ref/sample.h"
 
 #include <string.h>
@@ -14,6 +16,8 @@ static uint32_t park_miller(uint32_t x)
     return (uint32_t)(x * UINT64_C(16807) % DC_SAMPLE_MAX);
 }
 
+/* glibc's __srandom_r() and __random_r() of type 3 (stdlib/random_r.c, 2.36), and do_rand() in the
+ * stdlib/FreeBSD/rand.c of Apple's Libc. */
 void dc_sample_seed(dc_sample_libc libc, uint32_t seed, dc_sample_generator *out)
 {
     *out = (dc_sample_generator){.libc = libc, .words = {seed}};
@@ -32,7 +36,7 @@ uint32_t dc_sample_draw(dc_sample_generator *generator)
 {
     uint32_t *word = &generator->words[generator->oldest];
     if (generator->libc == DC_SAMPLE_MACOS) {
-        *word = park_miller(*word ? *word : 123459876); /* BSD's way out of a stream of zeros */
+        *word = park_miller(*word ? *word : 123459876); /* BSD's way out of endless zeros */
         return *word;
     }
     *word += generator->words[(generator->oldest + WORDS - SHORT_LAG) % WORDS];
@@ -162,6 +166,7 @@ static bool read_percent(reader in, dc_sample_variable variable, double *out)
     return true;
 }
 
+/* kokkosp_init_library(): a probability wins over a skip, and with neither it is 10%. */
 static void read_rate(reader in, dc_sample_settings *out)
 {
     bool per_label = false;
@@ -180,7 +185,7 @@ static void read_rate(reader in, dc_sample_settings *out)
     }
 }
 
-static void read_stream(reader in, dc_sample_settings *out)
+static void read_sequence(reader in, dc_sample_settings *out)
 {
     int64_t seed = -1; /* a negative seed asks for a fresh one */
     read_integer(in, DC_SAMPLE_OLD_SEED, -INT64_MAX, &seed);
@@ -211,7 +216,7 @@ void dc_sample_read(const char *const texts[DC_SAMPLE_VARIABLES], dc_sample_sett
     *out = (dc_sample_settings){.libc = DC_SAMPLE_GLIBC};
     reader in = {texts, out->problems};
     read_rate(in, out);
-    read_stream(in, out);
+    read_sequence(in, out);
     out->verbosity = read_verbosity(in);
     out->fences_chosen = read_switch(in, DC_SAMPLE_FENCES, &out->fences);
     read_switch(in, DC_SAMPLE_SUMMARY, &out->summary);
@@ -225,6 +230,8 @@ void dc_sample_start(const dc_sample_settings *settings, dc_sampler *out)
     dc_sample_seed(settings->libc, settings->seed, &out->generator);
 }
 
+/* kokkosp_begin_parallel_for() and its two likes: a count for each kind, and one draw a kernel.
+ * The first calls are this project's own. */
 bool dc_sample_next(dc_sampler *sampler, dc_call kind, uint64_t earlier_calls)
 {
     bool due = sampler->period ? ++sampler->calls[kind] % sampler->period == 0

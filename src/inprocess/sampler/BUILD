@@ -4,8 +4,8 @@ package(default_visibility = ["//:users_of_src"])
 
 dc_library(
     name = "estimate",
-    srcs = ["estimate.c"],
-    hdrs = ["estimate.h"],
+    srcs = glob(["estimate*.c"]),
+    hdrs = glob(["estimate*.h"]),
     copts = ["-fno-math-errno"],  # makes a square root one instruction, with no libm
 )
 
@@ -14,13 +14,21 @@ dc_library(
     name = "sampler",
     srcs = glob(
         ["*.c"],
-        exclude = ["estimate.c"],
+        exclude = ["estimate*.c"],
     ),
     hdrs = glob(
         ["*.h"],
-        exclude = ["estimate.h"],
+        exclude = ["estimate*.h"],
     ),
-    copts = ["-fomit-frame-pointer"],  # clang would spend six instructions a kernel on frames
+    copts = [
+        "-fomit-frame-pointer",  # clang would spend six instructions a kernel on frames
+        "-fno-plt",
+    ],
+    implementation_deps = [
+        "//src/inprocess/runtime:cupti_library",
+        "//src/inprocess/runtime:loaded",
+        "@devcheck_cuda//:headers",
+    ],
     linkopts = ["-pthread"],
     deps = [
         ":estimate",

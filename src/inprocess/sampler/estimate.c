@@ -1,5 +1,7 @@
 #include "src/inprocess/sampler/estimate.h"
 
+#include <stdbool.h>
+
 static double mean_of(const dc_tally *tally)
 {
     return tally->count ? tally->sum / (double)tally->count : 0;
@@ -20,6 +22,27 @@ void dc_tally_add(dc_tally *tally, double duration)
     tally->count++;
     tally->sum += duration;
     tally->squared_deviations += from_old_mean * (duration - mean_of(tally));
+}
+
+/* Chan, Golub and LeVeque's update for two sets. */
+static void merge(dc_tally *tally, const dc_tally *more)
+{
+    if (!more->count)
+        return;
+    double apart = mean_of(more) - mean_of(tally), n = (double)tally->count,
+           m = (double)more->count;
+    if (!tally->count || more->shortest < tally->shortest)
+        tally->shortest = more->shortest;
+    tally->longest = at_least(tally->longest, more->longest);
+    tally->squared_deviations += more->squared_deviations + apart * apart * n * m / (n + m);
+    tally->count += more->count;
+    tally->sum += more->sum;
+}
+
+void dc_timings_merge(dc_timings *timings, const dc_timings *more)
+{
+    merge(&timings->first, &more->first);
+    merge(&timings->random, &more->random);
 }
 
 /* The 97.5% point of Student's t, by the first terms of its series. */
@@ -60,4 +83,40 @@ dc_estimate dc_estimate_total(uint64_t calls, const dc_tally *first, const dc_ta
     if (random->count >= DC_ESTIMATE_ROUGH_SAMPLES)
         add_interval(random, measured, untimed, &estimate);
     return estimate;
+}
+
+void dc_estimate_add_process(dc_estimate_sum *job, uint64_t calls, const dc_timings *timings)
+{
+    dc_estimate own = dc_estimate_total(calls, &timings->first, &timings->random);
+    if (!job->calls || own.kind < job->weakest)
+        job->weakest = own.kind;
+    job->calls += calls;
+    dc_timings_merge(&job->timings, timings);
+    if (timings->random.count || own.kind == DC_ESTIMATE_EXACT) {
+        job->total += own.total;
+    } else {
+        job->total += timings->first.sum;
+        job->unsampled += calls - timings->first.count;
+    }
+    if (own.kind >= DC_ESTIMATE_ROUGH) {
+        job->squares_below += (own.total - own.low) * (own.total - own.low);
+        job->squares_above += (own.high - own.total) * (own.high - own.total);
+    }
+}
+
+/* The total is the sum of the processes' own. Where each has an interval, independent errors add in
+ * squares. Otherwise all samples are taken as one, whose spread also holds the differences between
+ * processes, and so errs on the wide side. */
+dc_estimate dc_estimate_of_job(const dc_estimate_sum *job)
+{
+    const dc_tally *first = &job->timings.first, *random = &job->timings.random;
+    dc_estimate pooled = dc_estimate_total(job->calls, first, random);
+    double total = job->total + (double)job->unsampled * mean_of(random->count ? random : first);
+    if (pooled.kind < DC_ESTIMATE_ROUGH)
+        return (dc_estimate){.kind = pooled.kind, .total = total};
+    bool each_has_one = job->weakest >= DC_ESTIMATE_ROUGH;
+    double below = each_has_one ? __builtin_sqrt(job->squares_below) : pooled.total - pooled.low;
+    double above = each_has_one ? __builtin_sqrt(job->squares_above) : pooled.high - pooled.total;
+    return (dc_estimate){pooled.kind, total, at_least(first->sum + random->sum, total - below),
+                         total + above};
 }

@@ -17,6 +17,14 @@ typedef struct {
 
 void dc_tally_add(dc_tally *tally, double duration);
 
+/* `first` holds the calls that were timed because they came first, and stand only for themselves.
+ * `random` is a random sample of all the other calls. */
+typedef struct {
+    dc_tally first, random;
+} dc_timings;
+
+void dc_timings_merge(dc_timings *timings, const dc_timings *more);
+
 typedef enum {
     DC_ESTIMATE_NONE,     /* no call was timed */
     DC_ESTIMATE_TOO_FEW,  /* only `total` holds */
@@ -30,8 +38,19 @@ typedef struct {
     double total, low, high;
 } dc_estimate;
 
-/* `first` holds the calls that were timed because they came first, and stand only for themselves.
- * `random` is a random sample of all the other calls. */
 dc_estimate dc_estimate_total(uint64_t calls, const dc_tally *first, const dc_tally *random);
+
+/* One label over several processes, each of which drew its own samples. Zeroed, it is empty. */
+typedef struct {
+    uint64_t calls;
+    dc_timings timings;
+    double total;       /* of the processes with random samples, and what the others measured */
+    uint64_t unsampled; /* the untimed calls of those others */
+    double squares_below, squares_above; /* of the intervals' two sides */
+    dc_estimate_kind weakest;            /* kind, once there are calls */
+} dc_estimate_sum;
+
+void dc_estimate_add_process(dc_estimate_sum *job, uint64_t calls, const dc_timings *timings);
+dc_estimate dc_estimate_of_job(const dc_estimate_sum *job);
 
 #endif

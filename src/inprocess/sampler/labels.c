@@ -3,78 +3,97 @@
 #include <string.h>
 
 #include "src/base/text/escape.h"
-#include "src/base/text/hash.h"
 #include "src/inprocess/sampler/guest.h"
 
 enum {
-    BUCKETS = DC_LABELS_MAX / 4
+    BUCKET_BITS = 14
 };
 
 /* A bucket only ever grows at its head, so it is read without the lock. */
-static _Atomic(dc_label_entry *) buckets[BUCKETS];
-static dc_label_entry others = {.text = "(other labels)"};
-static dc_label_entry *newest = &others;
-static unsigned label_count;
+static _Atomic(dc_label *) buckets[1 << BUCKET_BITS];
+static dc_label others = {.text = "(other labels)"};
+static _Atomic(dc_label *) newest = &others;
 
-static dc_label_entry *look_up(const char *text, uint64_t hash)
+/* A word at a time, since the label of a C++ functor has hundreds of bytes. */
+static uint64_t hash_of(const char *text)
 {
-    dc_label_entry *label = atomic_load(&buckets[hash % BUCKETS]);
+    const uint64_t odd = 0x9E3779B97F4A7C15u;
+    size_t left = strlen(text);
+    uint64_t hash = left, word;
+    for (; left >= sizeof word; left -= sizeof word, text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = (hash ^ hash >> 32 ^ word) * odd;
+    }
+    for (word = 0; left > 0; left--)
+        word = word << 8 | (unsigned char)text[left - 1];
+    return (hash ^ hash >> 32 ^ word) * odd;
+}
+
+static _Atomic(dc_label *) *bucket_of(uint64_t hash)
+{
+    return &buckets[hash >> (64 - BUCKET_BITS)];
+}
+
+static dc_label *look_up(const char *text, uint64_t hash)
+{
+    dc_label *label = *bucket_of(hash);
     while (label && (label->hash != hash || strcmp(label->text, text)))
         label = label->next_in_bucket;
     return label;
 }
 
-static dc_label_entry *add(const char *text, uint64_t hash)
+static bool is_full(void)
+{
+    return dc_labels_newest()->index == DC_LABELS_MAX;
+}
+
+static dc_label *add(const char *text, uint64_t hash)
 {
     size_t size = strlen(text) + 1;
-    bool full = label_count == DC_LABELS_MAX;
-    dc_label_entry *label = full ? NULL : dc_guest_allocate(sizeof *label + size);
-    if (!label) {
-        DC_SAY_ONCE("the sampler has no %s for the label '%s'; such labels count as one, '%s'",
-                    full ? "more room" : "memory", dc_shown(text).text, others.text);
-        return &others;
-    }
+    dc_label *label = is_full() ? NULL : dc_guest_allocate(sizeof *label + size);
+    if (!label)
+        return NULL;
     label->text = memcpy(label + 1, text, size);
     label->hash = hash;
-    label->next_in_bucket = atomic_load(&buckets[hash % BUCKETS]);
+    label->next_in_bucket = *bucket_of(hash);
     label->older = newest;
+    label->index = label->older->index + 1;
     newest = label;
-    label_count++;
-    atomic_store(&buckets[hash % BUCKETS], label);
+    *bucket_of(hash) = label;
     return label;
 }
 
-dc_label_entry *dc_labels_find(const char *text)
+dc_label *dc_labels_find(const char *text)
 {
     text = text ? text : "";
     /* Its address says nothing, since Kokkos builds many labels in temporary strings. */
-    uint64_t hash = dc_hash_text(DC_HASH_START, text);
-    dc_label_entry *label = look_up(text, hash);
-    if (label)
-        return label;
-    dc_guest_lock();
-    label = look_up(text, hash);
-    label = label ? label : add(text, hash);
-    dc_guest_unlock();
-    return label;
+    uint64_t hash = hash_of(text);
+    dc_label *label = look_up(text, hash);
+    if (!label && !is_full()) {
+        dc_guest_lock();
+        label = look_up(text, hash);
+        label = label ? label : add(text, hash);
+        dc_guest_unlock();
+    }
+    if (!label)
+        DC_SAY_ONCE("the sampler has no %s for the label '%s'; such labels count as one, '%s'",
+                    is_full() ? "more room" : "memory", dc_shown(text).text, others.text);
+    return label ? label : &others;
 }
 
-void dc_labels_add_time(dc_label_entry *label, bool is_first_call, uint64_t nanoseconds)
+bool dc_labels_take_first_call(dc_label *label, uint32_t wanted)
 {
-    dc_guest_lock();
-    dc_tally_add(is_first_call ? &label->first : &label->random, (double)nanoseconds);
-    dc_guest_unlock();
+    /* Once they are taken, threads only read the count. */
+    return label->first_calls < wanted && label->first_calls++ < wanted;
 }
 
-dc_label_entry *dc_labels_newest(void)
+dc_label *dc_labels_newest(void)
 {
     return newest;
 }
 
 void dc_labels_clear(void)
 {
-    for (dc_label_entry *label = newest; label; label = label->older) {
-        label->calls = 0;
-        label->first = label->random = (dc_tally){0};
-    }
+    for (dc_label *label = newest; label; label = label->older)
+        label->first_calls = 0;
 }

@@ -1,32 +1,32 @@
-/* Calls and timings by label, for the per-label mode and the summary. All thread-safe. */
+/* One entry for each label, shared by all threads. All thread-safe. */
 #ifndef DC_LABELS_H
 #define DC_LABELS_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
-
-#include "src/inprocess/sampler/estimate.h"
+#include <stdint.h>
 
 /* Keeps memory flat when a program numbers its labels. */
 #define DC_LABELS_MAX 65536
 
-typedef struct dc_label_entry {
+typedef struct dc_label {
     const char *text;
-    _Atomic uint64_t calls;
-    dc_tally first, random; /* under dc_guest_lock() */
+    uint32_t index; /* from 1 in the order of their first use; 0 stands for all past the limit */
+    _Atomic uint32_t first_calls; /* sampled so far */
     uint64_t hash;
-    struct dc_label_entry *next_in_bucket, *older;
-} dc_label_entry;
+    struct dc_label *next_in_bucket, *older;
+} dc_label;
 
 /* Never NULL: past the limit, or without memory, labels share one entry. Entries live for ever. */
-dc_label_entry *dc_labels_find(const char *text);
+dc_label *dc_labels_find(const char *text);
 
-void dc_labels_add_time(dc_label_entry *label, bool is_first_call, uint64_t nanoseconds);
+/* Whether this call is among the label's first `wanted`. */
+bool dc_labels_take_first_call(dc_label *label, uint32_t wanted);
 
-/* The head of the list through `older`. Hold dc_guest_lock(). */
-dc_label_entry *dc_labels_newest(void);
+/* The head of the list through `older`, which has the highest index. */
+dc_label *dc_labels_newest(void);
 
-/* Sets all calls and timings to zero. Not while other threads launch kernels. */
+/* Makes each label's next calls its first. Not while other threads launch kernels. */
 void dc_labels_clear(void);
 
 #endif

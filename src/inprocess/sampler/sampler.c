@@ -1,164 +1,189 @@
-/* The callbacks that the sampler sees; src/inprocess/tool passes on all the others. A kernel takes
- * one of three ways, and //bench counts the instructions of each:
+/* The kernel callbacks; src/inprocess/tool passes on all the others. The thread that has the first
+ * share takes one of three short ways where it can, and //bench counts their instructions:
  *
- *   count_kernel()    before its lane's stop: nothing more
- *   begin_at_stop()   due by a period, with no extra switched on: hand it to the child
- *   begin_in_full()   all else: drawing ahead, labels, fences, messages, a thread's first kernel */
-#include <errno.h>
-#include <inttypes.h>
+ *   begin()               no sample is due: count down
+ *   begin_at_stop()       due by a period, with no extra switched on: hand it to the child
+ *   begin_known_label()   no sample is due, and the label is the one that came next the last time
+ *
+ * All else goes through begin_in_full(), which gives the same result for any kernel. */
+#include "src/inprocess/sampler/sampler.h"
 
-#include "ref/devid.h"
-#include "src/base/text/escape.h"
+#include <inttypes.h>
+#include <string.h>
+
+#include "src/inprocess/sampler/fences.h"
 #include "src/inprocess/sampler/guest.h"
-#include "src/inprocess/sampler/summary.h"
 #include "src/inprocess/sampler/thread.h"
+#include "src/inprocess/sampler/timing.h"
 #include "src/inprocess/tool/chain.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OUT_OF_LINE __attribute__((noinline))
 
-/* All written during start-up only. */
-static dc_sample_settings settings;
-static uint64_t period;
-static const char *child_path;
-static void (*kokkos_fence)(uint32_t devid);
+/* Sets the ids of begin_in_full() apart from the values of a counter. */
+#define NUMBERED_ID (UINT64_C(1) << 62)
+
+/* All written during the first start-up only. */
+static const dc_sample_settings *settings;
+static uint32_t run_of_period;
 static bool times_samples; /* for the summary */
 static bool counts_labels; /* for the summary or the per-label mode */
 static bool has_extras;    /* labels, fences or messages */
+static size_t counter_of[DC_SAMPLE_KINDS];
 static dc_begin_callback *child_begin[DC_SAMPLE_KINDS];
 static dc_end_callback *child_end[DC_SAMPLE_KINDS];
 /* The same, or NULL where there is more to do than call them. */
 static dc_begin_callback *shortcut_begin[DC_SAMPLE_KINDS];
 static dc_end_callback *shortcut_end[DC_SAMPLE_KINDS];
 
-/* From the thread pointer to each kind's lane in dc_self, which is the same in every thread. The
- * load that finds thread-local storage thus also chooses the lane. */
-static ptrdiff_t lane_offset[DC_SAMPLE_KINDS];
-
-/* The empty asm stops compilers from adding the two up once for all uses, which costs an
- * instruction more than leaving the sum to each use's addressing mode. */
-static inline dc_id_lane *lane_at(ptrdiff_t *offset)
-{
-    __asm__ volatile("" : "+r"(*offset));
-    return (dc_id_lane *)((char *)__builtin_thread_pointer() + *offset);
-}
-
-/* Also when the library loads, so that a kernel before start-up is harmless. */
-__attribute__((constructor)) static void choose_lanes(void)
-{
-    for (dc_call kind = 0; kind < DC_SAMPLE_KINDS; kind++)
-        lane_offset[kind] = (intptr_t)&dc_self.lanes[dc_schedule_lane(&settings, kind)] -
-                            (intptr_t)__builtin_thread_pointer();
-}
-
-static void fence_if_on(uint32_t devid)
-{
-    if (!settings.fences)
-        return;
-    if (!kokkos_fence) {
-        DC_SAY_ONCE("this Kokkos gives tools no way to fence, so the sampler does not");
-        return;
-    }
-    kokkos_fence(devid);
-    if (settings.verbosity > 1) /* spelt as kokkos-tools does, for scripts that read it */
-        dc_guest_trace("Sampler utility sucessfully invoked tool-induced fence on device %u.",
-                       dc_devid_unpack(devid).device);
-}
+static dc_share *const first = &dc_thread_first_share;
 
 static void trace_sample(bool reaches_child, uint64_t number, const char *step)
 {
-    if (settings.verbosity && reaches_child)
+    if (settings->verbosity && reaches_child)
         dc_guest_trace("sample %" PRIu64 " %s", number, step);
 }
 
 OUT_OF_LINE static void begin_with_extras(dc_slot *slot, dc_call kind, const char *label)
 {
     trace_sample(child_begin[kind], slot->number, "calling child-begin function...");
-    fence_if_on(slot->devid);
+    if (settings->fences)
+        dc_fences_wait(slot->devid, settings->verbosity > 1);
     if (child_begin[kind])
         child_begin[kind](label, slot->devid, &slot->child_id);
     trace_sample(child_begin[kind], slot->number, "finished with child-begin function.");
     if (times_samples)
-        slot->began_ns = dc_guest_now_ns();
+        dc_timing_begin(slot);
 }
 
 OUT_OF_LINE static void end_in_full(dc_slot *slot, dc_call kind)
 {
     trace_sample(child_end[kind], slot->number, "calling child-end function...");
-    if (child_end[kind] || times_samples)
-        fence_if_on(slot->devid);
-    uint64_t ended_ns = times_samples ? dc_guest_now_ns() : 0;
+    bool is_fenced = settings->fences && (child_end[kind] || times_samples) &&
+                     dc_fences_wait(slot->devid, settings->verbosity > 1);
+    if (times_samples)
+        dc_timing_end(slot, is_fenced);
     if (child_end[kind])
         child_end[kind](slot->child_id);
     trace_sample(child_end[kind], slot->number, "finished with child-end function.");
-    if (times_samples)
-        dc_labels_add_time(slot->label, slot->is_first_call, ended_ns - slot->began_ns);
     dc_thread_close_slot(slot);
 }
 
-/* Returns an id for the kernel, from the stream that no thread has. */
+/* Returns an id for the kernel, from the range that no share has. */
 OUT_OF_LINE static uint64_t go_without_memory(void)
 {
     static _Atomic uint64_t last_id = DC_SLOT_OPEN - 1;
-    DC_SAY_ONCE("the sampler is out of memory, and passes on no kernel until there is some");
+    if (settings) /* a kernel before start-up is harmless */
+        DC_SAY_ONCE("the sampler is out of memory, and passes on no kernel until there is some");
     return last_id--;
 }
 
-OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
+/* Returns whether the call is among the label's first. */
+OUT_OF_LINE static bool count_label(dc_share *share, const char *text, dc_label **out)
 {
-    bool is_counted = dc_self.share && dc_self.share->lanes_lent;
-    dc_share *share = dc_self.share ? dc_self.share : dc_thread_join(&settings, !counts_labels);
-    if (!share) {
+    dc_label *label = *out = dc_labels_find(text);
+    bool is_first_call = dc_labels_take_first_call(label, settings->first_calls);
+    dc_count *count = dc_thread_count(share, label);
+    if (!count)
+        return is_first_call;
+    dc_counts_add_call(count);
+    if (!is_first_call && label->index > 0 && share->last_count->calls > 0) {
+        share->last_count->next = count;
+        share->last_count->next_text = label->text;
+    }
+    share->last_count = count;
+    return is_first_call;
+}
+
+OUT_OF_LINE static void begin_sample(const char *label, uint32_t devid, uint64_t *id, dc_call kind,
+                                     dc_share *share, dc_label *entry, bool is_first_call)
+{
+    if (!share->free_slots &&
+        !(share->free_slots = dc_slots_collect(share, &share->returned_slots))) {
         *id = go_without_memory();
         return;
     }
-    dc_id_lane *lanes = dc_thread_lanes(share), *lane = &lanes[dc_schedule_lane(&settings, kind)];
-    if (!is_counted)
-        *id = lane->next++;
-    bool due = *id == lane->stop && dc_schedule_pass_stop(&share->schedule, lane);
-    dc_label_entry *entry = counts_labels ? dc_labels_find(label) : NULL;
-    bool is_first_call = entry && entry->calls++ < settings.first_calls;
-    dc_begin_callback *child = child_begin[kind];
-    if (!(due || is_first_call) || !(child || times_samples))
-        return;
-    if (!dc_self.free_slots && !(dc_self.free_slots = dc_slots_collect(&share->slots))) {
-        *id = go_without_memory();
-        return;
-    }
-    dc_slot *slot = dc_slots_open(&dc_self.free_slots);
+    dc_slot *slot = dc_slots_open(&share->free_slots);
+    slot->number = *id - NUMBERED_ID;
     *id = slot->id;
-    if (child && !has_extras) {
-        child(label, devid, &slot->child_id);
+    if (!has_extras) {
+        child_begin[kind](label, devid, &slot->child_id);
         return;
     }
-    slot->number = dc_schedule_kernel_number(&share->schedule, lanes);
     slot->label = entry;
     slot->devid = devid;
     slot->is_first_call = is_first_call;
     begin_with_extras(slot, kind, label);
 }
 
+OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
+{
+    dc_share *share =
+        dc_thread_is(&dc_thread_ways.thread[DC_WAY_COUNT_DOWN]) ? first : dc_thread_share();
+    if (!share) {
+        *id = go_without_memory();
+        return;
+    }
+    *id = NUMBERED_ID | (uint64_t)share->sequence << DC_SHARE_ID_BITS | ++share->kernels;
+    int64_t *counter = &share->counters[counter_of[kind]];
+    bool due = false;
+    if ((*counter -= DC_COUNTER_STEP) < 0) { /* as it still is if a short way has found the stop */
+        uint32_t run;
+        due = dc_schedule_pass_stop(&share->schedule, &run);
+        dc_thread_start_run(share, counter, run);
+    }
+    dc_label *entry = NULL;
+    bool is_first_call = counts_labels && count_label(share, label, &entry);
+    if ((due || is_first_call) && (child_begin[kind] || times_samples))
+        begin_sample(label, devid, id, kind, share, entry, is_first_call);
+}
+
+static inline int64_t *first_counter(dc_call kind)
+{
+    return &first->counters[kind == DC_CALL_FOR ? 0 : counter_of[kind]];
+}
+
 static inline void begin_at_stop(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
 {
-    dc_slot *slot = dc_self.free_slots;
+    dc_slot *slot = first->free_slots;
     dc_begin_callback *child = shortcut_begin[kind];
     if (!child || !slot) {
         begin_in_full(label, devid, id, kind);
         return;
     }
-    ptrdiff_t offset = lane_offset[kind];
-    lane_at(&offset)->stop += period;
-    *id = dc_slots_open(&dc_self.free_slots)->id;
+    dc_thread_start_run(first, first_counter(kind), run_of_period);
+    *id = dc_slots_open(&first->free_slots)->id;
     child(label, devid, &slot->child_id);
 }
 
-/* Gives the kernel its id, and says whether that is all there is to do. */
-static inline bool count_kernel(uint64_t *id, dc_call kind)
+static inline void begin_known_label(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
 {
-    ptrdiff_t offset = lane_offset[kind];
-    uint64_t next = *id = lane_at(&offset)->next;
-    lane_at(&offset)->next = next + 1;
-    return next < lane_at(&offset)->stop;
+    const char *expected = first->last_count->next_text;
+    int64_t *counter = first_counter(kind);
+    if (!LIKELY(*counter >= DC_COUNTER_STEP && expected && label && !strcmp(label, expected))) {
+        begin_in_full(label, devid, id, kind);
+        return;
+    }
+    first->last_count = first->last_count->next;
+    dc_counts_add_call(first->last_count);
+    *id = (uint64_t)(*counter -= DC_COUNTER_STEP);
+}
+
+static inline void begin(const char *label, uint32_t devid, uint64_t *id, dc_call kind,
+                         dc_begin_callback *at_stop, dc_begin_callback *known_label)
+{
+    if (LIKELY(dc_thread_is(&dc_thread_ways.thread[DC_WAY_COUNT_DOWN]))) {
+        int64_t *counter = first_counter(kind);
+        /* Read again, the counter is stepped in memory by one instruction. */
+        if (LIKELY((*counter -= DC_COUNTER_STEP) >= 0))
+            *id = (uint64_t) * (volatile int64_t *)counter;
+        else
+            at_stop(label, devid, id);
+    } else if (dc_thread_is(&dc_thread_ways.thread[DC_WAY_COUNT_LABELS])) {
+        known_label(label, devid, id);
+    } else {
+        begin_in_full(label, devid, id, kind);
+    }
 }
 
 static inline void end(uint64_t id, dc_call kind)
@@ -178,16 +203,19 @@ static inline void end(uint64_t id, dc_call kind)
     child(child_id);
 }
 
-/* Inlined, the longer way would cost the short one registers. */
+/* Inlined, the longer ways would cost the shortest one registers. */
 #define SAMPLE(name, kind)                                                                         \
     OUT_OF_LINE static void name##_at_stop(const char *label, uint32_t devid, uint64_t *id)        \
     {                                                                                              \
         begin_at_stop(label, devid, id, kind);                                                     \
     }                                                                                              \
+    OUT_OF_LINE static void name##_known_label(const char *label, uint32_t devid, uint64_t *id)    \
+    {                                                                                              \
+        begin_known_label(label, devid, id, kind);                                                 \
+    }                                                                                              \
     void kokkosp_begin_parallel_##name(const char *label, uint32_t devid, uint64_t *id)            \
     {                                                                                              \
-        if (!LIKELY(count_kernel(id, kind)))                                                       \
-            name##_at_stop(label, devid, id);                                                      \
+        begin(label, devid, id, kind, name##_at_stop, name##_known_label);                         \
     }                                                                                              \
     void kokkosp_end_parallel_##name(uint64_t id)                                                  \
     {                                                                                              \
@@ -198,61 +226,32 @@ SAMPLE(for, DC_CALL_FOR)
 SAMPLE(reduce, DC_CALL_REDUCE)
 SAMPLE(scan, DC_CALL_SCAN)
 
-static void connect_child(dc_call kind, dc_begin_callback *on_begin, dc_end_callback *on_end)
+void dc_sampler_prepare(const dc_sample_settings *chosen, bool wants_times)
+{
+    settings = chosen;
+    run_of_period = dc_schedule_period(settings) - 1;
+    times_samples = wants_times;
+    counts_labels = times_samples || settings->first_calls;
+    has_extras = counts_labels || settings->fences || settings->verbosity;
+    for (dc_call kind = 0; kind < DC_SAMPLE_KINDS; kind++)
+        counter_of[kind] = settings->period ? kind : 0;
+    /* Messages give a kernel's number, which only begin_in_full() keeps. */
+    dc_thread_restart(settings, settings->verbosity ? DC_WAY_IN_FULL
+                                : counts_labels     ? DC_WAY_COUNT_LABELS
+                                                    : DC_WAY_COUNT_DOWN);
+}
+
+static void connect_kind(dc_call kind, dc_begin_callback *on_begin, dc_end_callback *on_end)
 {
     child_begin[kind] = on_begin;
     child_end[kind] = on_begin ? on_end : NULL;
-    shortcut_begin[kind] = has_extras || !period ? NULL : child_begin[kind];
+    shortcut_begin[kind] = has_extras || !dc_schedule_period(settings) ? NULL : child_begin[kind];
     shortcut_end[kind] = has_extras ? NULL : child_end[kind];
 }
 
-void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)
+void dc_sampler_connect(void)
 {
-    int callers_errno = errno;
-    dc_settings_from_environment(&settings);
-    period = dc_schedule_period(&settings);
-    times_samples = dc_summary_prepare(&settings);
-    counts_labels = times_samples || settings.first_calls;
-    has_extras = counts_labels || settings.fences || settings.verbosity;
-    choose_lanes();
-    dc_thread_restart();
-    dc_labels_clear();
-
-    child_path = dc_chain_open(load_sequence);
-    connect_child(DC_CALL_FOR, dc_next.begin_parallel_for, dc_next.end_parallel_for);
-    connect_child(DC_CALL_REDUCE, dc_next.begin_parallel_reduce, dc_next.end_parallel_reduce);
-    connect_child(DC_CALL_SCAN, dc_next.begin_parallel_scan, dc_next.end_parallel_scan);
-    if (!child_path && !times_samples)
-        DC_SAY_ONCE("the sampler has no tool to pass samples to; list one after it in "
-                    "KOKKOS_TOOLS_LIBS, or set DEVCHECK_SAMPLER_SUMMARY=on");
-    if (settings.verbosity)
-        dc_settings_trace(&settings, child_path);
-    errno = callers_errno;
-    dc_chain_start(version, count, devices);
-}
-
-void kokkosp_request_tool_settings(uint32_t count, dc_tool_settings *wishes)
-{
-    dc_chain_ask_settings(count, wishes);
-    if (wishes->requires_global_fencing && !settings.fences_chosen)
-        DC_SAY_ONCE("'%s' asks for fencing, but KOKKOS_TOOLS_GLOBALFENCES is unset, so its GPU "
-                    "timings measure only the launch; set it to on to fence the samples",
-                    dc_shown(child_path).text);
-    wishes->requires_global_fencing = false; /* Kokkos would fence every kernel */
-}
-
-void kokkosp_provide_tool_programming_interface(uint32_t count, dc_tool_interface interface)
-{
-    kokkos_fence = count ? interface.fence : NULL;
-    DC_FORWARD(provide_tool_programming_interface, count, interface);
-}
-
-void kokkosp_finalize_library(void)
-{
-    if (dc_next.finalize_library)
-        dc_next.finalize_library();
-    int callers_errno = errno;
-    if (times_samples)
-        dc_summary_write(&settings);
-    errno = callers_errno;
+    connect_kind(DC_CALL_FOR, dc_next.begin_parallel_for, dc_next.end_parallel_for);
+    connect_kind(DC_CALL_REDUCE, dc_next.begin_parallel_reduce, dc_next.end_parallel_reduce);
+    connect_kind(DC_CALL_SCAN, dc_next.begin_parallel_scan, dc_next.end_parallel_scan);
 }

@@ -13,25 +13,15 @@ uint32_t dc_schedule_mix(uint64_t number)
     return (uint32_t)(number >> 33);
 }
 
-static uint64_t first_id_of_lane(const dc_schedule *schedule, uint64_t lane)
-{
-    return schedule->first_id + (lane << DC_SCHEDULE_LANE_BITS);
-}
-
-void dc_schedule_start(const dc_sample_settings *settings, uint32_t stream,
-                       dc_id_lane lanes[DC_SAMPLE_KINDS], dc_schedule *out)
+uint32_t dc_schedule_start(const dc_sample_settings *settings, uint32_t sequence, dc_schedule *out)
 {
     uint32_t seed = settings->seed;
     *out = (dc_schedule){.period = dc_schedule_period(settings),
-                         .threshold = dc_sample_threshold(settings->percent),
-                         .first_id = ((uint64_t)stream << (DC_SCHEDULE_LANE_BITS + 2)) + 1};
-    dc_sample_seed(settings->libc, stream ? dc_schedule_mix((uint64_t)stream << 32 | seed) : seed,
+                         .threshold = dc_sample_threshold(settings->percent)};
+    dc_sample_seed(settings->libc,
+                   sequence ? dc_schedule_mix((uint64_t)sequence << 32 | seed) : seed,
                    &out->generator);
-    for (unsigned i = 0; i < DC_SAMPLE_KINDS; i++) {
-        uint64_t first = first_id_of_lane(out, i);
-        lanes[i] = (dc_id_lane){first, out->period ? first + out->period - 1 : first};
-    }
-    out->block_end = out->first_id;
+    return out->period ? out->period - 1 : 0;
 }
 
 /* One whole turn of glibc's ring; a draw is half a word, so `limit` is twice the threshold.
@@ -85,26 +75,19 @@ static uint64_t find_next_stop(dc_schedule *schedule)
     return hits ? schedule->block_end - BLOCK + (unsigned)__builtin_ctz(hits) : schedule->block_end;
 }
 
-bool dc_schedule_pass_stop(dc_schedule *schedule, dc_id_lane *lane)
+bool dc_schedule_pass_stop(dc_schedule *schedule, uint32_t *run)
 {
     if (schedule->period) {
-        lane->stop += schedule->period;
+        *run = schedule->period - 1;
         return true;
     }
     /* A stop that is not due has no draw yet, so it may turn out to be the next stop as well. */
+    uint64_t next = schedule->stop + 1;
     bool due;
     do {
         due = schedule->stop_is_due;
-        lane->stop = find_next_stop(schedule);
-    } while (lane->stop < lane->next);
+        schedule->stop = find_next_stop(schedule);
+    } while (schedule->stop < next);
+    *run = (uint32_t)(schedule->stop - next);
     return due;
-}
-
-uint64_t dc_schedule_kernel_number(const dc_schedule *schedule,
-                                   const dc_id_lane lanes[DC_SAMPLE_KINDS])
-{
-    uint64_t number = schedule->first_id - 1;
-    for (unsigned i = 0; i < DC_SAMPLE_KINDS; i++)
-        number += lanes[i].next - first_id_of_lane(schedule, i);
-    return number;
 }

@@ -1,10 +1,11 @@
 #include "src/inprocess/sampler/settings.h"
 
-#include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "ref/setting.h"
 #include "src/base/text/escape.h"
 #include "src/inprocess/sampler/guest.h"
 #include "src/inprocess/sampler/schedule.h"
@@ -12,12 +13,13 @@
 
 dc_sampler_phrase dc_settings_percent(const dc_sample_settings *settings)
 {
+    char local[64];
+    snprintf(local, sizeof local, "%g", settings->percent);
+    int whole = (int)strspn(local, "0123456789");
+    const char *rest = strpbrk(local + whole, "0123456789e"); /* past the locale's own point */
     dc_sampler_phrase phrase;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), applications = uselocale(plain);
-    snprintf(phrase.text, sizeof phrase.text, "%g", settings->percent);
-    uselocale(applications);
-    if (plain)
-        freelocale(plain);
+    snprintf(phrase.text, sizeof phrase.text, "%.*s%s%s", whole, local,
+             rest && *rest != 'e' ? "." : "", rest ? rest : "");
     return phrase;
 }
 
@@ -102,6 +104,15 @@ void dc_settings_from_environment(dc_sample_settings *out)
         if (out->problems[i] != DC_OK)
             dc_say("%s='%s' is not %s; %s", dc_sample_names[i], dc_shown(texts[i]).text,
                    wanted_from(i), used_instead(out, i).text);
+}
+
+bool dc_settings_want_gpu_clock(void)
+{
+    const char *text = getenv("DEVCHECK_SAMPLER_CLOCK");
+    dc_span name = dc_setting_trim(text ? text : "host");
+    if (!dc_setting_is(name, "gpu") && !dc_setting_is(name, "host"))
+        dc_say("DEVCHECK_SAMPLER_CLOCK='%s' is not gpu or host; using host", dc_shown(text).text);
+    return dc_setting_is(name, "gpu");
 }
 
 static void trace_callback(const char *name, bool exported)

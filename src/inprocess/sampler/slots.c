@@ -5,7 +5,7 @@
 _Atomic(dc_slot *) dc_slot_pages[DC_SLOT_PAGES];
 static unsigned page_count;
 
-static dc_slot *add_page(dc_slot_home *home)
+static dc_slot *add_page(struct dc_share *share)
 {
     dc_slot *page = dc_guest_allocate(DC_SLOTS_PER_PAGE * sizeof *page);
     if (!page)
@@ -13,17 +13,17 @@ static dc_slot *add_page(dc_slot_home *home)
     for (unsigned i = 0; i < DC_SLOTS_PER_PAGE; i++)
         page[i] = (dc_slot){.id = page_count * DC_SLOTS_PER_PAGE + i,
                             .next = i + 1 < DC_SLOTS_PER_PAGE ? &page[i + 1] : NULL,
-                            .home = home};
+                            .share = share};
     atomic_store(&dc_slot_pages[page_count++], page);
     return page;
 }
 
-dc_slot *dc_slots_collect(dc_slot_home *home)
+dc_slot *dc_slots_collect(struct dc_share *share, dc_slot_home *home)
 {
     dc_slot *list = atomic_exchange(home, NULL);
     if (!list) {
         dc_guest_lock();
-        list = page_count < DC_SLOT_PAGES ? add_page(home) : NULL;
+        list = page_count < DC_SLOT_PAGES ? add_page(share) : NULL;
         dc_guest_unlock();
     }
     return list;

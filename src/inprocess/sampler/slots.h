@@ -22,10 +22,10 @@ typedef _Atomic(dc_slot *) dc_slot_home;
 struct dc_slot {
     uint64_t child_id, id;
     dc_slot *next;
-    dc_slot_home *home;
+    struct dc_share *share;
     /* The rest serves fences, messages and the summary. */
-    uint64_t number, began_ns;
-    struct dc_label_entry *label;
+    uint64_t number, began_ns, gpu_sample;
+    struct dc_label *label;
     uint32_t devid;
     bool is_first_call;
 };
@@ -33,7 +33,7 @@ struct dc_slot {
 extern __attribute__((visibility("hidden"))) _Atomic(dc_slot *) dc_slot_pages[DC_SLOT_PAGES];
 
 /* A list of free slots: those that have come home, or else new ones. NULL if there is no memory. */
-dc_slot *dc_slots_collect(dc_slot_home *home);
+dc_slot *dc_slots_collect(struct dc_share *share, dc_slot_home *home);
 
 /* Takes the first slot of a list that has one. */
 static inline dc_slot *dc_slots_open(dc_slot **list)
@@ -55,9 +55,8 @@ static inline dc_slot *dc_slots_find(uint64_t id)
 
 /* A slot must go back to the thread that it came from, or one that only begins kernels would
  * allocate for ever. */
-static inline void dc_slots_send_home(dc_slot *slot)
+static inline void dc_slots_send_home(dc_slot *slot, dc_slot_home *home)
 {
-    dc_slot_home *home = slot->home;
     dc_slot *head = atomic_load(home);
     do
         slot->next = head;

@@ -1,86 +1,71 @@
 #include "src/inprocess/sampler/summary.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/mman.h>
 
-#include "ref/setting.h"
-#include "src/base/system/launched.h"
-#include "src/base/system/path.h"
-#include "src/base/text/escape.h"
 #include "src/inprocess/sampler/guest.h"
 
-static char json_path[2 * PATH_MAX]; /* empty if no file is wanted */
-static int32_t world_rank;
-static bool is_forked;
-
-/* Each kernel belongs in the summary of the process that ran it. */
-static void start_afresh_in_child(void)
+static bool goes_before(const dc_summary_row *a, const dc_summary_row *b)
 {
-    is_forked = true;
-    dc_labels_clear();
-}
-
-/* Made absolute now, since the program may change directory before it ends. */
-static void keep_json_path(const char *setting)
-{
-    char absolute[PATH_MAX];
-    dc_span path = dc_setting_trim(setting ? setting : "");
-    snprintf(json_path, sizeof json_path, "%.*s", (int)path.length, path.start);
-    if (*json_path && strcmp(json_path, "-") && dc_path_absolute(json_path, absolute))
-        snprintf(json_path, sizeof json_path, "%s", absolute);
-}
-
-bool dc_summary_prepare(const dc_sample_settings *settings)
-{
-    static bool watches_forks;
-    keep_json_path(getenv("DEVCHECK_SAMPLER_JSON"));
-    bool wanted = settings->summary || *json_path;
-    if (*json_path)
-        world_rank = dc_launched_ranks().world_rank;
-    if (wanted && !watches_forks)
-        watches_forks = pthread_atfork(NULL, NULL, start_afresh_in_child) == 0;
-    return wanted;
-}
-
-static int longest_first(const void *left, const void *right)
-{
-    const dc_summary_row *a = left, *b = right;
     if (a->estimate.total != b->estimate.total)
-        return a->estimate.total > b->estimate.total ? -1 : 1;
-    return strcmp(a->label, b->label);
+        return a->estimate.total > b->estimate.total;
+    return strcmp(a->label, b->label) < 0;
 }
 
-static void add_row(dc_summary *summary, const dc_label_entry *label)
+/* Shell's sort, since qsort() takes from the heap. */
+static void sort(dc_summary_row *rows, size_t count)
 {
-    uint64_t calls = label->calls, samples = label->first.count + label->random.count;
-    if (!calls)
+    for (size_t gap = count; gap > 1;) {
+        gap = gap < 5 ? 1 : gap * 5 / 11;
+        for (size_t i = gap; i < count; i++) {
+            dc_summary_row row = rows[i];
+            size_t place = i;
+            for (; place >= gap && goes_before(&row, &rows[place - gap]); place -= gap)
+                rows[place] = rows[place - gap];
+            rows[place] = row;
+        }
+    }
+}
+
+static void add_waiting_sample(const dc_label *label, bool is_first_call, uint64_t nanoseconds,
+                               void *context)
+{
+    dc_summary *summary = context;
+    if (label->index >= summary->row_capacity)
         return;
-    summary->rows[summary->row_count++] =
-        (dc_summary_row){label->text, calls, samples, label->first.sum + label->random.sum,
-                         dc_estimate_total(calls, &label->first, &label->random)};
-    summary->calls += calls;
-    summary->samples += samples;
+    dc_timings *timings = &summary->rows[label->index].timings;
+    dc_tally_add(is_first_call ? &timings->first : &timings->random, (double)nanoseconds);
 }
 
-static bool gather_rows(dc_summary *summary)
+/* Each label's row is at its index. */
+static void fill_rows(const dc_label *newest, dc_summary *summary)
 {
-    size_t count = 0;
+    for (const dc_label *label = newest; label; label = label->older) {
+        dc_summary_row *row = &summary->rows[label->index];
+        row->label = label->text;
+        row->calls = dc_counts_sum(label, &row->timings);
+    }
+    /* A sample that is settled between these two steps is missed this once, never counted twice. */
     dc_guest_lock();
-    for (const dc_label_entry *label = dc_labels_newest(); label; label = label->older)
-        count++;
-    summary->rows = dc_guest_allocate(count * sizeof *summary->rows);
-    for (const dc_label_entry *label = dc_labels_newest(); label && summary->rows;
-         label = label->older)
-        add_row(summary, label);
+    summary->gpu_clock = dc_gpu_clock_read(add_waiting_sample, summary);
     dc_guest_unlock();
-    if (summary->rows)
-        qsort(summary->rows, summary->row_count, sizeof *summary->rows, longest_first);
-    return summary->rows != NULL;
+}
+
+static void estimate_rows(dc_summary *summary)
+{
+    for (size_t i = 0; i < summary->row_capacity; i++) {
+        dc_summary_row row = summary->rows[i];
+        const dc_tally *first = &row.timings.first, *random = &row.timings.random;
+        if (!row.calls)
+            continue;
+        row.samples = first->count + random->count;
+        row.calls = row.calls > row.samples ? row.calls : row.samples; /* they were read apart */
+        row.measured_ns = first->sum + random->sum;
+        row.estimate = dc_estimate_total(row.calls, first, random);
+        summary->calls += row.calls;
+        summary->samples += row.samples;
+        summary->rows[summary->row_count++] = row;
+    }
 }
 
 static bool any_row_is(const dc_summary *summary, dc_estimate_kind kind)
@@ -114,79 +99,30 @@ static void add_warnings(dc_summary *summary)
     warn_if(summary, periodic && (rough || any_row_is(summary, DC_ESTIMATE_INTERVAL)),
             "in skip mode an interval holds only if durations do not repeat in step with the "
             "period");
-    warn_if(summary, !summary->settings->fences,
+    warn_if(summary, summary->by_host.unfenced,
             "without KOKKOS_TOOLS_GLOBALFENCES=on, a GPU kernel's time is only that of its launch");
+    warn_if(summary, summary->gpu_clock.empty > 0,
+            "some samples launched nothing and count as 0, as kernels do that a graph captures");
+    warn_if(summary, summary->gpu_clock.lost > 0,
+            "some samples are left out: they were still running, or another profiler took their "
+            "records");
 }
 
-/* Gathered first and written at once, so that ranks do not interleave. */
-static bool write_form(int descriptor, void (*print)(FILE *, const dc_summary *),
-                       const dc_summary *summary)
+bool dc_summary_gather(const dc_sample_settings *settings, dc_summary *out)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
+    const dc_label *newest = dc_labels_newest();
+    *out = (dc_summary){settings, .row_capacity = newest->index + 1, .rank = DC_NONE,
+                        .by_host = dc_timing_of_devices()};
+    if (!(out->rows = dc_guest_map(out->row_capacity * sizeof *out->rows)))
         return false;
-    errno = 0;
-    print(stream, summary);
-    bool whole = errno != ENOMEM; /* glibc sets no error flag on a stream that cannot grow */
-    whole = fclose(stream) == 0 && whole && text && dc_write_all(descriptor, text, size);
-    free(text);
-    return whole;
+    fill_rows(newest, out);
+    estimate_rows(out);
+    sort(out->rows, out->row_count);
+    add_warnings(out);
+    return true;
 }
 
-/* Ranks after the first and forked children each add to the name, so that none overwrites another.
- */
-static void name_own_file(char *path, size_t size)
+void dc_summary_free(dc_summary *summary)
 {
-    char rank[32] = "", process[32] = "";
-    if (world_rank > 0)
-        snprintf(rank, sizeof rank, ".rank%d", world_rank);
-    if (is_forked)
-        snprintf(process, sizeof process, ".pid%d", (int)getpid());
-    const char *end = strrchr(json_path, '.');
-    end = end && !strcmp(end, ".json") ? end : strchr(json_path, '\0');
-    snprintf(path, size, "%.*s%s%s%s", (int)(end - json_path), json_path, rank, process, end);
-}
-
-static bool write_json_file(const char *path, const dc_summary *summary)
-{
-    /* Opening a pipe that nobody reads must fail, not hang; writing to one may wait. */
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
-    if (file < 0)
-        return false;
-    fcntl(file, F_SETFL, 0);
-    bool written = write_form(file, dc_summary_print_json, summary);
-    return close(file) == 0 && written;
-}
-
-static bool write_json(const dc_summary *summary)
-{
-    char path[sizeof json_path + 64] = "-";
-    bool to_output = !strcmp(json_path, "-");
-    if (to_output)
-        fflush(stdout);
-    else
-        name_own_file(path, sizeof path);
-    if (to_output ? write_form(STDOUT_FILENO, dc_summary_print_json, summary)
-                  : write_json_file(path, summary))
-        return true;
-    const char *cause = strerror(errno);
-    dc_say("cannot write the sampler's summary to '%s': %s", dc_shown(path).text, cause);
-    return false;
-}
-
-void dc_summary_write(const dc_sample_settings *settings)
-{
-    dc_summary summary = {.settings = settings};
-    if (!gather_rows(&summary)) {
-        dc_say("there is no memory for the sampler's summary");
-        return;
-    }
-    add_warnings(&summary);
-    bool file_failed = *json_path && !write_json(&summary);
-    if ((settings->summary || file_failed) &&
-        !write_form(STDERR_FILENO, dc_summary_print_text, &summary))
-        dc_say("cannot print the sampler's summary: %s", strerror(errno));
-    free(summary.rows);
+    munmap(summary->rows, summary->row_capacity * sizeof *summary->rows);
 }

@@ -6,99 +6,101 @@
 #include <unistd.h>
 
 #include "ref/setting.h"
-#include "src/base/text/escape.h"
+#include "src/inprocess/sampler/estimate_text.h"
 
-static dc_sampler_phrase duration(double nanoseconds)
+void dc_summary_print_text(dc_buffer *out, const dc_summary *summary)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    size_t unit = 0;
-    for (; nanoseconds >= 1000 && unit + 1 < DC_COUNT(units); unit++)
-        nanoseconds /= 1000;
-    uint64_t hundredths = (uint64_t)(nanoseconds * 100 + 0.5);
-    dc_sampler_phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 ".%02" PRIu64 " %s", hundredths / 100,
-             hundredths % 100, units[unit]);
-    return phrase;
-}
-
-static dc_sampler_phrase interval(dc_estimate estimate)
-{
-    static const dc_sampler_phrase without[] = {[DC_ESTIMATE_NONE] = {"never sampled"},
-                                                [DC_ESTIMATE_TOO_FEW] = {"too few samples"},
-                                                [DC_ESTIMATE_EXACT] = {"exact"}};
-    dc_sampler_phrase phrase = without[estimate.kind];
-    if (estimate.kind == DC_ESTIMATE_ROUGH || estimate.kind == DC_ESTIMATE_INTERVAL)
-        snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s%s", duration(estimate.low).text,
-                 duration(estimate.high).text, estimate.kind == DC_ESTIMATE_ROUGH ? " ?" : "");
-    return phrase;
-}
-
-void dc_summary_print_text(FILE *stream, const dc_summary *summary)
-{
-    fprintf(stream,
-            "devcheck: process %d sampled %" PRIu64 " of %" PRIu64 " kernels (%s, seed %u)\n",
-            (int)getpid(), summary->samples, summary->calls,
-            dc_settings_rate(summary->settings).text, summary->settings->seed);
-    fprintf(stream, "%12s %9s %11s  %-24s %s\n", "calls", "samples", "total time", "95% interval",
-            "label");
+    dc_buffer_add(out,
+                  "devcheck: process %d sampled %" PRIu64 " of %" PRIu64 " kernels (%s, seed %u)\n",
+                  (int)getpid(), summary->samples, summary->calls,
+                  dc_settings_rate(summary->settings).text, summary->settings->seed);
+    dc_buffer_add(out, "%12s %9s %11s  %-24s %s\n", "calls", "samples", "total time",
+                  "95% interval", "label");
     for (size_t i = 0; i < summary->row_count; i++) {
         const dc_summary_row *row = &summary->rows[i];
-        dc_sampler_phrase total =
-            row->samples ? duration(row->estimate.total) : (dc_sampler_phrase){"-"};
-        fprintf(stream, "%12" PRIu64 " %9" PRIu64 " %11s  %-24s ", row->calls, row->samples,
-                total.text, interval(row->estimate).text);
-        dc_escape_print(stream, DC_FOR_TERMINAL, row->label);
-        fputc('\n', stream);
+        dc_buffer_add(out, "%12" PRIu64 " %9" PRIu64 " %11s  %-24s ", row->calls, row->samples,
+                      row->samples ? dc_estimate_duration(row->estimate.total).text : "-",
+                      dc_estimate_interval(row->estimate).text);
+        dc_buffer_add_escaped(out, DC_FOR_TERMINAL, row->label);
+        dc_buffer_add(out, "\n");
     }
+    if (summary->gpu_clock.is_running)
+        dc_buffer_add(out, "clock: the GPU's own, for Cuda kernels\n");
+    else if (summary->gpu_clock.why_not && *summary->gpu_clock.why_not)
+        dc_buffer_add(out, "clock: the host's; %s\n", dc_shown(summary->gpu_clock.why_not).text);
     for (size_t i = 0; i < summary->warning_count; i++)
-        fprintf(stream, "warning: %s\n", summary->warnings[i]);
+        dc_buffer_add(out, "warning: %s\n", summary->warnings[i]);
 }
 
-static void print_json_time(FILE *stream, const char *key, bool known, double nanoseconds)
+static void print_json_time(dc_buffer *out, const char *key, bool known, double nanoseconds)
 {
-    fprintf(stream, known ? ", \"%s\": %.0f" : ", \"%s\": null", key, nanoseconds);
+    dc_buffer_add(out, known ? ", \"%s\": %.0f" : ", \"%s\": null", key, nanoseconds);
 }
 
-static void print_json_row(FILE *stream, const dc_summary_row *row)
+static void print_json_row(dc_buffer *out, const dc_summary_row *row)
 {
-    static const char *const kinds[] = {[DC_ESTIMATE_NONE] = "never-sampled",
-                                        [DC_ESTIMATE_TOO_FEW] = "too-few-samples",
-                                        [DC_ESTIMATE_ROUGH] = "rough-interval",
-                                        [DC_ESTIMATE_INTERVAL] = "interval",
-                                        [DC_ESTIMATE_EXACT] = "exact"};
     dc_estimate estimate = row->estimate;
-    fputs("{\"label\": \"", stream);
-    dc_escape_print(stream, DC_FOR_JSON, row->label);
-    fprintf(stream, "\", \"calls\": %" PRIu64 ", \"samples\": %" PRIu64 ", \"estimate\": \"%s\"",
-            row->calls, row->samples, kinds[estimate.kind]);
-    print_json_time(stream, "measured_ns", true, row->measured_ns);
-    print_json_time(stream, "total_ns", estimate.kind != DC_ESTIMATE_NONE, estimate.total);
-    print_json_time(stream, "low_ns", estimate.kind >= DC_ESTIMATE_ROUGH, estimate.low);
-    print_json_time(stream, "high_ns", estimate.kind >= DC_ESTIMATE_ROUGH, estimate.high);
-    fputc('}', stream);
+    dc_buffer_add(out, "{\"label\": \"");
+    dc_buffer_add_escaped(out, DC_FOR_JSON, row->label);
+    dc_buffer_add(out, "\", \"calls\": %" PRIu64 ", \"samples\": %" PRIu64 ", \"estimate\": \"%s\"",
+                  row->calls, row->samples, dc_estimate_kind_names[estimate.kind]);
+    print_json_time(out, "measured_ns", true, row->measured_ns);
+    print_json_time(out, "total_ns", estimate.kind != DC_ESTIMATE_NONE, estimate.total);
+    print_json_time(out, "low_ns", estimate.kind >= DC_ESTIMATE_ROUGH, estimate.low);
+    print_json_time(out, "high_ns", estimate.kind >= DC_ESTIMATE_ROUGH, estimate.high);
+    const dc_tally *random = &row->timings.random;
+    dc_buffer_add(out, ", \"random\": {\"samples\": %" PRIu64, random->count);
+    print_json_time(out, "sum_ns", true, random->sum);
+    print_json_time(out, "shortest_ns", true, random->shortest);
+    print_json_time(out, "longest_ns", true, random->longest);
+    print_json_time(out, "squared_deviations", true, random->squared_deviations);
+    dc_buffer_add(out, "}}");
 }
 
-void dc_summary_print_json(FILE *stream, const dc_summary *summary)
+static const char *json_switch(bool value)
+{
+    return value ? "true" : "false";
+}
+
+static void print_json_process(dc_buffer *out, const dc_summary *summary)
+{
+    const char *why_not = summary->gpu_clock.why_not;
+    dc_buffer_add(out, summary->rank == DC_NONE ? " \"rank\": null" : " \"rank\": %d",
+                  summary->rank);
+    dc_buffer_add(out, ", \"complete\": %s, \"clock\": \"%s\", \"why_host_clock\": \"",
+                  json_switch(summary->is_complete),
+                  summary->gpu_clock.is_running ? "gpu" : "host");
+    dc_buffer_add_escaped(out, DC_FOR_JSON, why_not ? why_not : "");
+    dc_buffer_add(
+        out,
+        "\",\n \"fenced_gpu_times\": %s, \"launch_times\": %s, \"empty_samples\": %" PRIu64
+        ", \"lost_samples\": %" PRIu64 ",\n",
+        json_switch(summary->by_host.fenced), json_switch(summary->by_host.unfenced),
+        summary->gpu_clock.empty, summary->gpu_clock.lost);
+}
+
+void dc_summary_print_json(dc_buffer *out, const dc_summary *summary)
 {
     const dc_sample_settings *settings = summary->settings;
-    fprintf(stream, "{\"format\": 1, \"pid\": %d, \"mode\": \"%s\", \"percent\": %s,\n",
-            (int)getpid(),
-            settings->period        ? "skip"
-            : settings->first_calls ? "per-label"
-                                    : "probability",
-            dc_settings_percent(settings).text);
-    fprintf(stream, " \"period\": %u, \"first_calls\": %u, \"fences\": %s,\n", settings->period,
-            settings->first_calls, settings->fences ? "true" : "false");
-    fprintf(stream, " \"seed\": %u, \"generator\": \"%s\",\n", settings->seed,
-            settings->libc == DC_SAMPLE_MACOS ? "macos" : "glibc");
-    fprintf(stream, " \"calls\": %" PRIu64 ", \"samples\": %" PRIu64 ",\n \"labels\": [",
-            summary->calls, summary->samples);
+    dc_buffer_add(out, "{\"format\": 1, \"pid\": %d, \"mode\": \"%s\", \"percent\": %s,\n",
+                  (int)getpid(),
+                  settings->period        ? "skip"
+                  : settings->first_calls ? "per-label"
+                                          : "probability",
+                  dc_settings_percent(settings).text);
+    dc_buffer_add(out, " \"period\": %u, \"first_calls\": %u, \"fences\": %s,\n", settings->period,
+                  settings->first_calls, json_switch(settings->fences));
+    dc_buffer_add(out, " \"seed\": %u, \"generator\": \"%s\",\n", settings->seed,
+                  settings->libc == DC_SAMPLE_MACOS ? "macos" : "glibc");
+    print_json_process(out, summary);
+    dc_buffer_add(out, " \"calls\": %" PRIu64 ", \"samples\": %" PRIu64 ",\n \"labels\": [",
+                  summary->calls, summary->samples);
     for (size_t i = 0; i < summary->row_count; i++) {
-        fputs(i ? ",\n  " : "\n  ", stream);
-        print_json_row(stream, &summary->rows[i]);
+        dc_buffer_add(out, i ? ",\n  " : "\n  ");
+        print_json_row(out, &summary->rows[i]);
     }
-    fputs("],\n \"warnings\": [", stream);
+    dc_buffer_add(out, "],\n \"warnings\": [");
     for (size_t i = 0; i < summary->warning_count; i++)
-        fprintf(stream, "%s\n  \"%s\"", i ? "," : "", summary->warnings[i]);
-    fputs("]}\n", stream);
+        dc_buffer_add(out, "%s\n  \"%s\"", i ? "," : "", summary->warnings[i]);
+    dc_buffer_add(out, "]}\n");
 }

@@ -1,77 +1,113 @@
 #include "src/inprocess/sampler/thread.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <string.h>
 
 #include "src/inprocess/sampler/guest.h"
 
-DC_THREAD_LOCAL dc_sampler_thread dc_self;
+dc_ways dc_thread_ways;
+dc_share dc_thread_first_share;
 
-static dc_share *shares; /* in the order of their streams */
-static pthread_key_t exit_key;
-static bool has_exit_key;
+static const dc_sample_settings *settings;
+static dc_way first_way;
+static pthread_key_t key;
+static bool has_key;
+static _Atomic unsigned alive;
 
-static void leave(void *unused)
+static void leave(void *opaque)
 {
-    (void)unused;
-    dc_share *share = dc_self.share;
-    if (!share)
-        return;
-    if (share->lanes_lent)
-        memcpy(share->lanes, dc_self.lanes, sizeof share->lanes);
-    share->free_slots = dc_self.free_slots;
-    dc_self = (dc_sampler_thread){0};
+    dc_share *share = opaque;
     dc_guest_lock();
-    share->in_use = false;
+    if (share == &dc_thread_first_share)
+        dc_thread_ways.thread[first_way] = 0;
+    share->thread = 0;
+    alive--;
     dc_guest_unlock();
 }
 
 static dc_share *find_or_add_idle_share(void)
 {
-    dc_share **link = &shares;
-    uint32_t stream = 0;
-    for (; *link && (*link)->in_use; link = &(*link)->next)
-        stream++;
-    /* The last stream's ids are left for kernels that get no share. */
-    if (!*link && stream < DC_SCHEDULE_STREAMS - 1 && (*link = dc_guest_allocate(sizeof **link)))
-        (*link)->stream = stream;
-    return *link;
-}
-
-/* If this fails, the share is merely never reused. */
-static void leave_at_thread_exit(dc_share *share)
-{
-    int callers_errno = errno;
-    has_exit_key = has_exit_key || pthread_key_create(&exit_key, leave) == 0;
-    if (has_exit_key)
-        pthread_setspecific(exit_key, share);
-    errno = callers_errno;
-}
-
-dc_share *dc_thread_join(const dc_sample_settings *settings, bool lend_lanes)
-{
-    dc_guest_lock();
-    dc_share *share = dc_self.share = find_or_add_idle_share();
-    if (share) {
-        if (!share->started)
-            dc_schedule_start(settings, share->stream, share->lanes, &share->schedule);
-        share->in_use = share->started = true;
-        dc_self.free_slots = share->free_slots;
-        share->lanes_lent = lend_lanes;
-        if (lend_lanes)
-            memcpy(dc_self.lanes, share->lanes, sizeof share->lanes);
-        leave_at_thread_exit(share);
+    dc_share *share = &dc_thread_first_share;
+    while (share && share->thread) {
+        if (!share->next && share->sequence + 1 < DC_SHARES_MAX &&
+            (share->next = dc_guest_allocate(sizeof *share)))
+            share->next->sequence = share->sequence + 1;
+        share = share->next;
     }
-    dc_guest_unlock();
     return share;
 }
 
-void dc_thread_restart(void)
+static void start_schedule(dc_share *share)
 {
-    leave(NULL);
+    static dc_count before_the_first; /* which nothing is ever noted to follow */
+    uint32_t run = dc_schedule_start(settings, share->sequence, &share->schedule);
+    for (size_t i = 0; i < DC_SAMPLE_KINDS; i++)
+        dc_thread_start_run(share, &share->counters[i], run);
+    share->last_count = &before_the_first;
+    share->kernels = 0;
+    share->started = true;
+}
+
+static dc_share *join(void)
+{
     dc_guest_lock();
-    for (dc_share *share = shares; share; share = share->next)
-        share->started = false;
+    dc_share *share = find_or_add_idle_share();
+    if (share) {
+        if (!share->started)
+            start_schedule(share);
+        share->thread = (uintptr_t)__builtin_thread_pointer();
+        alive++;
+    }
     dc_guest_unlock();
+    if (!share)
+        return NULL;
+    int callers_errno = errno;
+    bool is_kept = pthread_setspecific(key, share) == 0;
+    errno = callers_errno;
+    if (!is_kept)
+        leave(share);
+    else if (share == &dc_thread_first_share)
+        dc_thread_ways.thread[first_way] = share->thread;
+    return is_kept ? share : NULL;
+}
+
+dc_share *dc_thread_share(void)
+{
+    if (!has_key)
+        return NULL;
+    dc_share *share = pthread_getspecific(key);
+    return share ? share : join();
+}
+
+void dc_thread_restart(const dc_sample_settings *new_settings, dc_way way)
+{
+    has_key = has_key || pthread_key_create(&key, leave) == 0;
+    dc_share *own = has_key ? pthread_getspecific(key) : NULL;
+    if (own) {
+        leave(own);
+        pthread_setspecific(key, NULL);
+    }
+    settings = new_settings;
+    first_way = way;
+    for (dc_share *share = &dc_thread_first_share; share; share = share->next)
+        share->started = false;
+}
+
+bool dc_thread_any_alive(void)
+{
+    return alive > 0;
+}
+
+dc_count *dc_thread_count(dc_share *share, const dc_label *label)
+{
+    dc_count *count = share->counts ? dc_counts_find(share->counts, label) : NULL;
+    if (count)
+        return count;
+    dc_guest_lock();
+    if (!share->counts)
+        share->counts = dc_guest_allocate(sizeof *share->counts);
+    count = share->counts ? dc_counts_make(share->counts, label) : NULL;
+    dc_guest_unlock();
+    if (!count)
+        DC_SAY_ONCE("the sampler is out of memory, so its summary lacks some kernels");
+    return count;
 }

@@ -1,54 +1,90 @@
 /* Each thread's share of the sampler. A thread that ends leaves its share to the next that starts,
- * so memory follows the most threads at once, and short-lived threads still complete periods. */
+ * so memory follows the most threads at once, and short-lived threads still complete periods.
+ *
+ * There is no thread-local variable. The static kind may be used up when a library loads, and the
+ * dynamic kind allocates at its first use. Most programs launch from one thread, which finds its
+ * share by comparing its thread pointer; the others ask pthread_getspecific(). */
 #ifndef DC_THREAD_H
 #define DC_THREAD_H
 
+#include "src/inprocess/sampler/counts.h"
 #include "src/inprocess/sampler/schedule.h"
 #include "src/inprocess/sampler/slots.h"
 
+/* A counter is the kernels left in its run, times this, plus a number that sets the run apart. So
+ * one subtraction both finds the stop, where the counter goes negative, and makes a distinct id. */
+#define DC_COUNTER_STEP ((int64_t)1 << 31)
+
+#define DC_SHARES_MAX 32767
+#define DC_SHARE_ID_BITS 47 /* each share numbers 2^47 kernels */
+
 typedef struct dc_share {
-    dc_slot_home slots;
-    dc_slot *free_slots; /* while no thread has the share */
+    int64_t counters[DC_SAMPLE_KINDS];
+    uint32_t runs;
+    uint32_t sequence;
+    _Atomic uintptr_t thread; /* whose share it is, or 0 */
+    dc_slot *free_slots;
+    dc_count *last_count; /* of the last kernel; never NULL */
+    uint64_t kernels;     /* those that did not take a short way */
     dc_schedule schedule;
-    dc_id_lane lanes[DC_SAMPLE_KINDS]; /* unless they are lent to dc_self */
-    bool lanes_lent, in_use, started;
-    uint32_t stream;
+    bool started;
     struct dc_share *next;
+    dc_count_table *counts;
+    _Alignas(64) dc_slot_home returned_slots;
 } dc_share;
 
-/* Static thread-local storage is the only kind that costs no call. A library that is loaded late
- * draws it from a reserve of a few hundred bytes, so everything else lives behind `share`. */
+/* Which short way the first share's thread may take. */
+typedef enum {
+    DC_WAY_COUNT_DOWN,
+    DC_WAY_COUNT_LABELS,
+    DC_WAY_IN_FULL,
+    DC_WAYS
+} dc_way;
+
+/* The first share's thread stands at its way, and 0 at the others. All threads read these, so they
+ * have a cache line apart from the share. */
 typedef struct {
-    dc_id_lane lanes[DC_SAMPLE_KINDS]; /* stopped at 0, unless a share has lent its own */
-    dc_slot *free_slots;
-    dc_share *share;
-} dc_sampler_thread;
+    _Alignas(64) _Atomic uintptr_t thread[DC_WAYS];
+} dc_ways;
 
-#define DC_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-extern __attribute__((visibility("hidden"))) DC_THREAD_LOCAL dc_sampler_thread dc_self;
+extern __attribute__((visibility("hidden"))) dc_ways dc_thread_ways;
+extern __attribute__((visibility("hidden"))) dc_share dc_thread_first_share;
 
-/* Gives the calling thread, which has none, a share. With `lend_lanes`, kernels before a stop need
- * nothing but dc_self. NULL if there is no memory. */
-dc_share *dc_thread_join(const dc_sample_settings *settings, bool lend_lanes);
+static inline bool dc_thread_is(const _Atomic uintptr_t *thread)
+{
+    return atomic_load_explicit(thread, memory_order_relaxed) ==
+           (uintptr_t)__builtin_thread_pointer();
+}
 
-/* Makes the calling thread, and all that join later, start from the beginning of a schedule. */
-void dc_thread_restart(void);
+static inline void dc_thread_start_run(dc_share *share, int64_t *counter, uint32_t run)
+{
+    *counter = run * DC_COUNTER_STEP + ++share->runs % DC_COUNTER_STEP;
+}
+
+/* Makes all threads start from the beginning of a schedule. No other may be launching kernels.
+ * `settings` is borrowed for good. */
+void dc_thread_restart(const dc_sample_settings *settings, dc_way way);
+
+/* The calling thread's share, which it is given if need be. NULL if there is no memory. */
+dc_share *dc_thread_share(void);
+
+/* Whether any thread that has launched a kernel is still alive. */
+bool dc_thread_any_alive(void);
+
+/* The thread's count for a label, or NULL if there is no memory. */
+dc_count *dc_thread_count(dc_share *share, const dc_label *label);
 
 /* For a slot of any thread. */
 static inline void dc_thread_close_slot(dc_slot *slot)
 {
+    dc_share *share = slot->share;
     slot->id &= ~DC_SLOT_OPEN;
-    if (__builtin_expect((void *)slot->home == dc_self.share, 1)) { /* its first member */
-        slot->next = dc_self.free_slots;
-        dc_self.free_slots = slot;
+    if (__builtin_expect(dc_thread_is(&share->thread), 1)) {
+        slot->next = share->free_slots;
+        share->free_slots = slot;
     } else {
-        dc_slots_send_home(slot);
+        dc_slots_send_home(slot, &share->returned_slots);
     }
-}
-
-static inline dc_id_lane *dc_thread_lanes(dc_share *share)
-{
-    return share->lanes_lent ? dc_self.lanes : share->lanes;
 }
 
 #endif

@@ -1,4 +1,7 @@
+load("@devcheck_cuda//:found.bzl", CUDA_REQUIRED = "REQUIRED")
 load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
+
+package(default_visibility = ["//tests:__subpackages__"])
 
 dc_test(
     name = "threads_test",
@@ -17,7 +20,8 @@ dc_binary(
     name = "host",
     testonly = True,
     srcs = ["host.c"],
-    deps = ["//src/inprocess/tool:table"],
+    linkopts = ["-pthread"],
+    deps = ["//src/conform/player"],
 )
 
 dc_shared_library(
@@ -25,6 +29,16 @@ dc_shared_library(
     testonly = True,
     srcs = ["recorder.c"],
     deps = ["//src/tool:abi"],
+)
+
+dc_binary(
+    name = "libcuda.so",
+    testonly = True,
+    srcs = ["activity.c"],
+    linkopts = ["-pthread"],
+    linkshared = True,
+    target_compatible_with = CUDA_REQUIRED,
+    deps = ["@devcheck_cuda//:headers"],
 )
 
 [sh_test(
@@ -44,11 +58,13 @@ dc_shared_library(
     ],
 ) for name, data in {
     "faults_test": [],
+    "gpu_clock_test": [":libcuda.so"],
     "kokkos_test": [
         "//bench:libfencing_timer.so",
         "//bench:slowdown",
         "//bench:stream",
     ],
     "library_test": [],
+    "lifetime_test": [],
     "summary_test": [],
 }.items()]

@@ -152,13 +152,11 @@ test_the_program_goes_on_without_a_child() {
     expect_lines stderr 'no tool to pass samples to' 1
 }
 
-# glibc keeps 144 bytes of static thread-local storage for each library that is loaded late.
-test_it_needs_only_libc_and_little_thread_storage() {
+# Other libraries may have used up the static thread-local storage.
+test_it_needs_only_libc_and_no_thread_storage() {
     expect_equal "$(readelf -d "$sampler" | awk '/NEEDED/ && !/\[(lib(c|dl|pthread)\.so|ld-)/')" ''
     expect_equal "$(nm -D -g --defined-only "$sampler" | grep -vc ' kokkosp_' || true)" 0
-    (($(readelf -lW "$sampler" | awk '$1 == "TLS" { print $6 }') <= 64))
-    play $skip=1 GLIBC_TUNABLES=glibc.rtld.optional_static_tls=0:glibc.rtld.nns=1 -- 2
-    expect_samples 2
+    expect_equal "$(readelf -lW "$sampler" | awk '$1 == "TLS"')" ''
 }
 
 run_tests

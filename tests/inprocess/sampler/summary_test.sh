@@ -37,7 +37,7 @@ test_it_says_where_samples_are_too_few() {
     expect_no_text stderr GLOBALFENCES
     play DEVCHECK_SAMPLER_SUMMARY=on -- loop=1000
     expect_json summary.json '[.labels[].estimate] | unique' '["rough-interval"]'
-    expect_lines stderr 's ?  ' 5
+    expect_lines stderr 's ? ' 5
     play $fences=on -- loop=4000
     expect_json summary.json '[([.labels[].estimate] | unique), .warnings]' '[["interval"],[]]'
 }

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "props/sampler/start.h"
+#include "src/inprocess/sampler/counts.h"
 #include "src/inprocess/sampler/guest.h"
-#include "src/inprocess/sampler/labels.h"
 
 enum {
     THREADS = 8,
@@ -114,7 +114,7 @@ Test(threads, each_keeps_its_period)
     cr_expect_eq(run_eight_threads(), KERNELS / 100);
 }
 
-/* Whichever thread gets which stream, the same eight are used, so the count is fixed. */
+/* Whichever thread gets which sequence, the same eight are used, so the count is fixed. */
 Test(threads, each_draws_its_own_samples)
 {
     start("10", NULL, NULL);
@@ -130,9 +130,10 @@ Test(threads, the_summary_loses_no_count)
 {
     start("50", NULL, "on");
     uint64_t samples = run_eight_threads(), timed = 0, labels = 0;
-    for (const dc_label_entry *label = dc_labels_newest(); label; label = label->older) {
-        labels += label->calls == KERNELS / 5;
-        timed += label->random.count;
+    for (const dc_label *label = dc_labels_newest(); label; label = label->older) {
+        dc_timings timings;
+        labels += dc_counts_sum(label, &timings) == KERNELS / 5;
+        timed += timings.random.count;
     }
     cr_expect_eq(labels, 5);
     cr_expect_eq(timed, samples);
@@ -189,7 +190,7 @@ static void *keep_launching(void *kernel)
 {
     while (!stopping) {
         launch_one(kernel);
-        dc_guest_lock(); /* as if stopped in the middle of a tally */
+        dc_guest_lock(); /* as if stopped while it adds a label */
         usleep(2000);
         dc_guest_unlock();
         usleep(200);
