@@ -18,6 +18,11 @@ bool expect(long long got, long long wanted, const char *what, const char *file,
     return false;
 }
 
+void not_checked(const char *what)
+{
+    printf("not checked: %s\n", what);
+}
+
 void *driver_call(const char *name)
 {
     void *call = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_GLOBAL) ? dlsym(RTLD_DEFAULT, name) : NULL;
@@ -44,8 +49,13 @@ int main(int argc, char **argv)
     int count = check_masks();
     if (count == 0)
         errx(3, "there is no CUDA device, so nothing was checked");
+    check_injection();
     check_devices(count);
+    check_memory(count);
+    check_code();
+    check_graphs();
     check_witness(count);
+    check_callbacks();
 
     struct cudaDeviceProp properties = {0};
     OK(cudaGetDeviceProperties(&properties, 0));

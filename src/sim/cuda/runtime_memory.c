@@ -37,7 +37,7 @@ cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags)
 
 cudaError_t cudaFree(void *pointer)
 {
-    WITH_CONTEXT(pointer ? DRIVER(cuMemFree)((CUdeviceptr)pointer) : CUDA_SUCCESS);
+    WITH_CONTEXT(DRIVER(cuMemFree)((CUdeviceptr)pointer));
 }
 
 cudaError_t cudaFreeHost(void *pointer)
