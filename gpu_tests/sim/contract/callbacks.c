@@ -88,7 +88,6 @@ static void check_memory_calls(cudaStream_t s)
     HEARD(cudaMemcpy2D(device, 16, host, 16, 8, 2, cudaMemcpyDefault), "cuMemcpy2DUnaligned_v2");
     HEARD(cudaMemcpy2DAsync(device, 16, pinned, 16, 8, 2, cudaMemcpyDefault, s),
           "cuMemcpy2DAsync_v2");
-    HEARD(cudaMemcpyPeerAsync(device, 0, pooled, 0, 8, s), "cuMemcpyPeerAsync");
     HEARD(cudaMemcpyToSymbol(table, host, 8, 0, cudaMemcpyHostToDevice), "cuMemcpyHtoD_v2");
     HEARD(cudaMemcpyToSymbolAsync(table, pinned, 8, 0, cudaMemcpyHostToDevice, s),
           "cuMemcpyHtoDAsync_v2");

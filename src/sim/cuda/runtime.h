@@ -11,6 +11,9 @@ int sim_runtime_enter(const char *call);
 int sim_runtime_primary_context(int device, CUcontext *context);
 void sim_runtime_require_architecture(int architecture);
 
+/* What a launch returns for the driver's `status`. */
+int sim_runtime_launch_status(int status);
+
 /* Keeps a failure as the thread's last error. */
 cudaError_t sim_runtime_result(int status);
 

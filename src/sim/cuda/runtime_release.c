@@ -12,6 +12,11 @@
 #define NEWER_FORM ""
 #endif
 
+int sim_runtime_launch_status(int status)
+{
+    return SIM_MAJOR == 12 && status == SIM_INVALID_VALUE ? SIM_INVALID_CONFIGURATION : status;
+}
+
 cudaError_t get_version(int *version) EXPORTED("cudaRuntimeGetVersion");
 cudaError_t get_version(int *version)
 {

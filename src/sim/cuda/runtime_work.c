@@ -228,14 +228,15 @@ cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, s
                                            height, stream));
 }
 
+#define LAUNCH(action) WITH_CONTEXT(sim_runtime_launch_status(action))
 #define FUNCTION(stub) ((CUfunction)sim_kernel_of(stub))
 #define SHAPE(grid, block) (grid).x, (grid).y, (grid).z, (block).x, (block).y, (block).z
 
 cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
                              size_t shared, cudaStream_t stream)
 {
-    WITH_CONTEXT(DRIVER(cuLaunchKernel)(FUNCTION(stub), SHAPE(grid, block), (unsigned)shared,
-                                        stream, arguments, NULL));
+    LAUNCH(DRIVER(cuLaunchKernel)(FUNCTION(stub), SHAPE(grid, block), (unsigned)shared, stream,
+                                  arguments, NULL));
 }
 
 /* What <<<...>>> calls from CUDA 13 on. */
@@ -249,8 +250,8 @@ cudaError_t SIM_STREAM_FORM(__cudaLaunchKernel)(cudaKernel_t kernel, dim3 grid, 
 cudaError_t cudaLaunchCooperativeKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
                                         size_t shared, cudaStream_t stream)
 {
-    WITH_CONTEXT(DRIVER(cuLaunchCooperativeKernel)(FUNCTION(stub), SHAPE(grid, block),
-                                                   (unsigned)shared, stream, arguments));
+    LAUNCH(DRIVER(cuLaunchCooperativeKernel)(FUNCTION(stub), SHAPE(grid, block), (unsigned)shared,
+                                             stream, arguments));
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *stub,
@@ -259,7 +260,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *st
     CUlaunchConfig converted = {SHAPE(config->gridDim, config->blockDim),
                                 (unsigned)config->dynamicSmemBytes, config->stream,
                                 (CUlaunchAttribute *)config->attrs, config->numAttrs};
-    WITH_CONTEXT(DRIVER(cuLaunchKernelEx)(&converted, FUNCTION(stub), arguments, NULL));
+    LAUNCH(DRIVER(cuLaunchKernelEx)(&converted, FUNCTION(stub), arguments, NULL));
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)

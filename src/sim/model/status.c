@@ -10,6 +10,7 @@ static const sim_status_names names[] = {
     NAMES(SIM_INVALID_VALUE, "INVALID_VALUE", "InvalidValue", "InvalidValue"),
     NAMES(SIM_OUT_OF_MEMORY, "OUT_OF_MEMORY", "MemoryAllocation", "OutOfMemory"),
     NAMES(SIM_NOT_INITIALIZED, "NOT_INITIALIZED", "InitializationError", "NotInitialized"),
+    NAMES(SIM_INVALID_CONFIGURATION, "UNKNOWN", "InvalidConfiguration", "InvalidConfiguration"),
     NAMES(SIM_INVALID_SYMBOL, "UNKNOWN", "InvalidSymbol", "InvalidSymbol"),
     NAMES(SIM_NO_DEVICE, "NO_DEVICE", "NoDevice", "NoDevice"),
     NAMES(SIM_INVALID_DEVICE, "INVALID_DEVICE", "InvalidDevice", "InvalidDevice"),
