@@ -7,6 +7,7 @@
 #include "src/command/run/export.h"
 #include "src/command/run/prepare.h"
 #include "src/command/run/result.h"
+#include "src/command/run/simulate.h"
 #include "src/command/run/subprocess.h"
 #include "src/command/verdict/json.h"
 #include "src/inprocess/runtime/virtual.h"
@@ -16,6 +17,7 @@ enum {
     REPAIR,
     FORBID,
     VIRTUAL_GPUS,
+    SIMULATE,
     TRACE,
     WITNESS,
     BREAK_ON,
@@ -28,7 +30,8 @@ typedef struct {
     int64_t virtual_gpus, error_exitcode; /* or DC_NONE */
     bool repair, trace, forbid_everywhere;
     const char *witness;
-    char *regions, *break_on; /* lists, or NULL */
+    dc_simulated_node simulated; /* with no vendor, the real one */
+    char *regions, *break_on;    /* lists, or NULL */
     char **command;
 } options;
 
@@ -97,6 +100,10 @@ static error_t parse(int key, char *value, struct argp_state *state)
         chosen->error_exitcode = dc_read_integer("--error-exitcode", value, 1, 255);
     } else if (key == VIRTUAL_GPUS) {
         chosen->virtual_gpus = dc_read_integer("--virtual-gpus", value, 1, DC_VIRTUAL_GPUS_MAX);
+    } else if (key == SIMULATE) {
+        const char *problem = dc_simulate_parse(value, &chosen->simulated);
+        if (problem)
+            dc_refuse("--simulate '%s': %s", dc_shown(value).text, problem);
     } else if (key == ARGP_KEY_ARGS) {
         chosen->command = state->argv + state->next;
     } else if (key == ARGP_KEY_NO_ARGS) {
@@ -124,6 +131,8 @@ static const struct argp parser = {
             {"error-exitcode", ERROR_EXITCODE, "N", 0,
              "Exit with N for an error, and otherwise as the command did", 0},
             {"virtual-gpus", VIRTUAL_GPUS, "N", 0, "Show the program N CUDA devices", 0},
+            {"simulate", SIMULATE, "VENDOR:N", 0,
+             "Run on a simulated node, cuda:N or hip:N, with no GPU; kernels do not execute", 0},
             {0}},
     .parser = parse,
     .args_doc = "-- COMMAND...",
@@ -132,6 +141,7 @@ static const struct argp parser = {
            "Without --out, the run goes to a new directory in the working one, which is removed "
            "if there was nothing to find.\n\n"
            "Examples:\n  devcheck run -- ./app\n"
+           "  devcheck run --simulate cuda:4 -- ./app --kokkos-device-id=2\n"
            "  devcheck run --html job.html -- mpirun -n 8 ./app",
     .children = (const struct argp_child[]){{.argp = &dc_reporting_options}, {0}}};
 
@@ -164,6 +174,10 @@ static bool run_command(const options *chosen, dc_run_result *result, dc_subproc
     setenv("DEVCHECK_JOB", result->job, 1);
     dc_export_to_other_nodes(chosen->command);
     json_object_set_new(result->document, "virtual_gpus", dc_json_number(chosen->virtual_gpus));
+    if (chosen->simulated.vendor)
+        json_object_set_new(
+            result->document, "simulated",
+            json_sprintf("%s:%u", chosen->simulated.vendor, chosen->simulated.count));
     if (!dc_run_result_store(result) || !dc_subprocess_start(chosen->command, command))
         return false;
     while (!dc_subprocess_wait(command, result->notices))
@@ -210,12 +224,16 @@ dc_exit dc_command_run(int argc, char **argv)
     if (chosen.virtual_gpus == DC_NONE && variable(DC_VIRTUAL_VARIABLE))
         chosen.virtual_gpus = dc_read_integer(DC_VIRTUAL_VARIABLE, variable(DC_VIRTUAL_VARIABLE), 1,
                                               DC_VIRTUAL_GPUS_MAX);
+    if (chosen.virtual_gpus > 0 && chosen.simulated.vendor &&
+        strcmp(chosen.simulated.vendor, "cuda"))
+        dc_refuse("virtual GPUs are CUDA devices, which --simulate hip:N has none of");
     warn_if_launched();
     dc_export_begin();
     set_checker_variables(&chosen);
     free(chosen.regions);
     free(chosen.break_on);
     if (!dc_prepare_checker(chosen.command) ||
+        (chosen.simulated.vendor && !dc_simulate_prepare_own(chosen.simulated)) ||
         (chosen.virtual_gpus > 0 && !dc_prepare_virtual_gpus((unsigned)chosen.virtual_gpus)))
         return DC_EXIT_USAGE;
 
