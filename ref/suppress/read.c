@@ -89,8 +89,9 @@ static bool read_rule(dc_suppress_reader *reader, dc_span line, dc_suppression *
         return refuse(reader, DC_SUPPRESS_BAD_LINE, line);
     entry->line = reader->line;
     entry->rule = trim(from(before(line, end), 1));
-    return (dc_pattern_is_valid(entry->rule) && names_a_rule(entry->rule)) ||
-           refuse(reader, DC_SUPPRESS_UNKNOWN_RULE, entry->rule);
+    if (!dc_pattern_is_valid(entry->rule) || !names_a_rule(entry->rule))
+        return refuse(reader, DC_SUPPRESS_UNKNOWN_RULE, entry->rule);
+    return true;
 }
 
 static bool read_quoted(dc_suppress_reader *reader, dc_span text, dc_span *out)
@@ -127,8 +128,10 @@ static bool read_sites(dc_suppress_reader *reader, dc_span value, dc_suppression
         if (digit < '0' || digit > '9' || sites > DC_SUPPRESS_SITES_MAX)
             return refuse(reader, DC_SUPPRESS_BAD_SITES, value);
     }
+    if (sites == 0)
+        return refuse(reader, DC_SUPPRESS_BAD_SITES, value);
     entry->sites_allowed = sites;
-    return sites > 0 || refuse(reader, DC_SUPPRESS_BAD_SITES, value);
+    return true;
 }
 
 static bool has_key(const dc_suppression *entry, dc_suppress_key key)
