@@ -50,8 +50,9 @@ static void check_outputs(dc_case *c, const dc_report *report, const char *text,
 {
     DC_CHECK(c, has_no_controls(text));
     DC_CHECK(c, json_is_array(json_object_get(document, "nodes")));
-    DC_CHECK(c, count_of(page, "<script") == 1 && count_of(page, "</script") == 1);
-    DC_CHECK(c, count_of(page, "<a ") == json_array_size(json_object_get(document, "nodes")));
+    size_t nodes = json_array_size(json_object_get(document, "nodes")), scripts = nodes ? 2 : 1;
+    DC_CHECK(c, count_of(page, "<script") == scripts && count_of(page, "</script") == scripts);
+    DC_CHECK(c, count_of(page, "<a class") == nodes);
     bool is_incomplete = json_is_true(json_object_get(document, "incomplete"));
     bool is_clean = !strcmp(dc_text_at(document, "verdict"), "clean");
     DC_CHECK(c, !is_incomplete || (!is_clean && report->status != DC_EXIT_CLEAN));

@@ -157,40 +157,30 @@ static json_t *fingerprint(const json_t *record)
     return key;
 }
 
-static json_t *name_of(json_t *test, json_t *known, json_t *listings)
+json_t *dc_test_names_find(const dc_test_names *names, json_t *test)
 {
     if (json_is_string(test))
         return json_incref(test);
     json_t *key = fingerprint(test);
-    if (listings && !json_object_get(known, json_string_value(key)))
-        json_object_set_new(known, json_string_value(key), ask(listings, test));
-    json_t *name = json_object_get(known, json_string_value(key));
+    if (names->listings && !json_object_get(names->known, json_string_value(key)))
+        json_object_set_new(names->known, json_string_value(key), ask(names->listings, test));
+    json_t *name = json_object_get(names->known, json_string_value(key));
     json_decref(key);
     return json_is_string(name) ? json_incref(name) : join(json_object_get(test, "command"), " ");
 }
 
-static void resolve(json_t *finding, json_t *known, json_t *listings)
+json_t *dc_test_names_find_all(const dc_test_names *names, const json_t *tests)
 {
     size_t i;
-    json_t *test, *names = json_array(), *seen = json_object();
-    json_array_foreach (json_object_get(finding, "tests"), i, test) {
-        json_t *name = name_of(test, known, listings);
+    json_t *test, *found = json_array(), *seen = json_object();
+    json_array_foreach (tests, i, test) {
+        json_t *name = dc_test_names_find(names, test);
         if (name && !json_object_get(seen, json_string_value(name))) {
             json_object_set(seen, json_string_value(name), name);
-            json_array_append(names, name);
+            json_array_append(found, name);
         }
         json_decref(name);
     }
     json_decref(seen);
-    json_object_set_new(finding, "tests", names);
-}
-
-void dc_test_names_resolve(json_t *findings, json_t *known, bool may_ask)
-{
-    size_t i;
-    json_t *finding, *listings = may_ask ? json_object() : NULL;
-    json_array_foreach (findings, i, finding)
-        if (json_object_get(finding, "tests"))
-            resolve(finding, known, listings);
-    json_decref(listings);
+    return found;
 }

@@ -3,12 +3,19 @@
 #define DC_TEST_NAMES_H
 
 #include <jansson.h>
-#include <stdbool.h>
 
-/* In each of a list of findings, "tests" holds names and `ctest` records. Afterwards it holds names
- * alone, each once. They come from the object `known`, which a run stores. With `may_ask`, one that
- * is not there is asked of the ctest that the record names, and added. That executes a program, so
- * it is not for a stored run. A test that stays unknown goes by its command line. */
-void dc_test_names_resolve(json_t *findings, json_t *known, bool may_ask);
+typedef struct {
+    json_t *known; /* from a hash of each `ctest` record to its test's name; a run stores this */
+    /* An object in which to keep CTest's answers, or NULL if it must not be asked. Asking executes
+     * the program that a record names, so it is not for a stored run. */
+    json_t *listings;
+} dc_test_names;
+
+/* A new string for `test`, which is a name already or a `ctest` record. A test that stays unknown
+ * goes by its command line. */
+json_t *dc_test_names_find(const dc_test_names *names, json_t *test);
+
+/* The same for a list, with each name once. */
+json_t *dc_test_names_find_all(const dc_test_names *names, const json_t *tests);
 
 #endif

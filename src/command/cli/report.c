@@ -1,9 +1,14 @@
 #include "src/base/text/escape.h"
 #include "src/command/cli/reporting.h"
 #include "src/command/report/read.h"
+#include "src/command/report/review.h"
 
 enum {
-    HTML = 0x100
+    HTML = 0x100,
+    JUNIT,
+    SARIF,
+    SUPPRESSIONS,
+    WRITE_SUPPRESSIONS
 };
 
 static error_t parse_reporting(int key, char *value, struct argp_state *state)
@@ -14,6 +19,15 @@ static error_t parse_reporting(int key, char *value, struct argp_state *state)
         state->child_inputs[1] = &reporting->leniency;
     } else if (key == HTML) {
         reporting->files.html = dc_read_output_path("--html", value);
+    } else if (key == JUNIT) {
+        reporting->files.junit = dc_read_output_path("--junit", value);
+    } else if (key == SARIF) {
+        reporting->files.sarif = dc_read_output_path("--sarif", value);
+    } else if (key == SUPPRESSIONS) {
+        if (!dc_suppressions_load(&reporting->files.known, value))
+            exit(DC_EXIT_USAGE);
+    } else if (key == WRITE_SUPPRESSIONS) {
+        reporting->files.baseline = dc_read_output_path("--write-suppressions", value);
     } else {
         return ARGP_ERR_UNKNOWN;
     }
@@ -23,7 +37,14 @@ static error_t parse_reporting(int key, char *value, struct argp_state *state)
 const struct argp dc_reporting_options = {
     .options =
         (const struct argp_option[]){
-            {"html", HTML, "FILE", 0, "Write a page with a map of the job to FILE", 0}, {0}},
+            {"html", HTML, "FILE", 0, "Write a page with a map of the job to FILE", 0},
+            {"junit", JUNIT, "FILE", 0, "Write JUnit XML to FILE", 0},
+            {"sarif", SARIF, "FILE", 0, "Write SARIF to FILE, for a code host", 0},
+            {"suppressions", SUPPRESSIONS, "FILE", 0,
+             "Set aside the findings that FILE lists; may be repeated", 0},
+            {"write-suppressions", WRITE_SUPPRESSIONS, "FILE", 0,
+             "Write suppressions for this run's findings to FILE", 0},
+            {0}},
     .parser = parse_reporting,
     .children = (const struct argp_child[]){
         {.argp = &dc_json_option}, {.argp = &dc_leniency_options}, {0}}};
@@ -60,7 +81,7 @@ dc_exit dc_command_report(int argc, char **argv)
 {
     options chosen = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
-    const dc_report_files *files = &chosen.reporting.files;
+    dc_report_files *files = &chosen.reporting.files;
     dc_stored_job stored = dc_stored_new();
     stored.names_directories = chosen.paths.count > 1;
     bool is_read = dc_report_can_save(files);
@@ -69,12 +90,14 @@ dc_exit dc_command_report(int argc, char **argv)
     free(chosen.paths.items);
     if (!is_read) {
         dc_stored_free(&stored);
+        dc_suppressions_free(&files->known);
         return DC_EXIT_USAGE;
     }
-    dc_report report = dc_report_judge(stored, &chosen.reporting.leniency);
+    dc_report report = dc_report_build(stored, &chosen.reporting.leniency);
+    dc_report_review(&report, &files->known, false);
     dc_exit status = dc_report_save(&report, files) ? report.status : DC_EXIT_USAGE;
-    dc_report_print(&report,
-                    dc_text_stream(files->html) == stdout ? dc_text_stream(files->json) : stderr);
+    dc_report_print(&report, dc_report_takes_stdout(files) ? stderr : stdout);
+    dc_suppressions_free(&files->known);
     dc_report_free(&report);
     return status;
 }

@@ -10,7 +10,7 @@ typedef struct {
     dc_leniency leniency;
 } dc_reporting;
 
-/* --json, --html, --strict, --allow and --require, into a dc_reporting. */
+/* The options for output files, suppressions and leniency, into a dc_reporting. */
 extern const struct argp dc_reporting_options;
 
 #endif

@@ -3,6 +3,7 @@
 #include "src/base/text/escape.h"
 #include "src/command/cli/reporting.h"
 #include "src/command/report/read.h"
+#include "src/command/report/review.h"
 #include "src/command/run/directory.h"
 #include "src/command/run/export.h"
 #include "src/command/run/prepare.h"
@@ -187,12 +188,15 @@ static bool run_command(const options *chosen, dc_run_result *result, dc_subproc
 }
 
 /* The exit status, or DC_NONE for the command's own. */
-static int give_verdict(const options *chosen, const dc_run_result *run)
+static int give_verdict(options *chosen, dc_run_result *run)
 {
     const char *directory = run->directory;
     dc_stored_job stored = dc_stored_new();
     dc_read_run(&stored, directory, run->document);
-    dc_report report = dc_report_judge(stored, &chosen->reporting.leniency);
+    dc_report report = dc_report_build(stored, &chosen->reporting.leniency);
+    dc_report_review(&report, &chosen->reporting.files.known, true);
+    if (json_object_size(report.stored.test_names))
+        dc_run_result_add(run, "tests", report.stored.test_names);
     bool saved = dc_report_save(&report, &chosen->reporting.files);
     dc_report_print(&report, stderr);
     bool is_dull = saved && report.status == DC_EXIT_CLEAN && !report.verdict.warnings;
@@ -250,6 +254,7 @@ dc_exit dc_command_run(int argc, char **argv)
     else
         dc_directory_give_up(directory, !chosen.out);
     dc_run_result_free(&result);
+    dc_suppressions_free(&chosen.reporting.files.known);
     free(directory);
     if (status == DC_NONE)
         dc_subprocess_end_alike(&command);

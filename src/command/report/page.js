@@ -1,10 +1,17 @@
-// Draws the chosen node from its data-node attribute (see html.c). Text goes in only as text.
+// Draws the chosen node, and links findings and processes. Text goes in only as text.
 "use strict";
-const map = document.getElementById("map");
-const nodes = map ? [...map.children] : [];
-const markNames = [...document.querySelectorAll("#legend i")].slice(1).map(i => i.className);
-const ROWS_SHOWN = 5000;
+const ROWS_SHOWN = 2000;
+const NAMES_SHOWN = 8;
+const byId = id => document.getElementById(id);
+const map = byId("map");
 let chosen = 0;
+
+// The lists of page_nodes.c, with their fields named.
+const named = (...keys) => fields => Object.fromEntries(keys.map((key, i) => [key, fields[i]]));
+const asGpu = named("number", "name", "pci", "uuid", "tone");
+const asProcess = named("id", "name", "rank", "origin", "cpus", "marks", "tone", "findings", "uses", "instances");
+const asUse = named("gpu", "kernels", "isStray");
+const nodes = map ? JSON.parse(byId("nodes").textContent).map(named("host", "summary", "gpus", "processes")) : [];
 
 function make(tag, className, ...children) {
     const element = document.createElement(tag);
@@ -13,109 +20,142 @@ function make(tag, className, ...children) {
     return element;
 }
 
-const marksOf = bits => markNames.filter((_, i) => bits >> i & 1);
-const known = number => number < 0 ? "\u2013" : number;
-const grouped = number => BigInt(number).toLocaleString("en");
-
-function read(element) {
-    const [[host, summary], ...lines] = element.dataset.node.split("\n").map(l => l.split("\t"));
-    const node = {host, summary, gpus: [], processes: []};
-    for (const [kind, ...fields] of lines) {
-        const process = node.processes[node.processes.length - 1];
-        if (kind === "G") {
-            const [uuid, pci, name, marks] = fields;
-            node.gpus.push({uuid, pci, name, marks: marksOf(marks), users: [], strays: []});
-        } else if (kind === "P") {
-            const [rank, pid, marks, cpus] = fields;
-            const name = rank < 0 ? `pid ${pid}` : rank;
-            node.processes.push({name, marks: marksOf(marks), cpus, instances: []});
-        } else if (kind === "U") {
-            const [site, marks] = fields;
-            node.gpus[site][marksOf(marks).includes("stray") ? "strays" : "users"].push(process.name);
-        } else {
-            process.instances.push(fields);
-        }
-    }
-    return node;
+function link(target, className, text) {
+    return Object.assign(make("a", className, text), {href: `#${target}`});
 }
 
-function ranks(names) {
-    const more = names.length > 16 ? ` and ${names.length - 16} more` : "";
-    const noun = names[0].startsWith("pid") ? "" : names.length > 1 ? "ranks " : "rank ";
-    return noun + names.slice(0, 16).join(", ") + more;
+const known = number => number === null ? "\u2013" : number;
+const grouped = number => number === null ? "\u2013" : number.toLocaleString("en");
+const gpuTitle = gpu => gpu.number === null ? gpu.pci || "GPU" : `GPU ${gpu.number}`;
+
+function processLinks(processes) {
+    const links = processes.slice(0, NAMES_SHOWN)
+        .flatMap((process, i) => [i ? ", " : "", link(`process-${process.id}`, "", process.name)]);
+    return processes.length > NAMES_SHOWN ? [...links, ` and ${processes.length - NAMES_SHOWN} more`] : links;
 }
 
-function drawGpu(gpu) {
-    const card = make("div", `gpu ${gpu.marks[0] || "fine"}`,
-        make("b", "", gpu.pci, make("span", "", gpu.marks[0] || "")),
-        make("code", "", gpu.uuid),
-        make("p", gpu.users.length ? "" : "quiet", gpu.users.length ? ranks(gpu.users) : "no rank"));
-    if (gpu.strays.length)
-        card.append(make("p", "quiet", `context of ${ranks(gpu.strays)}`));
-    card.title = `${gpu.name}\n${gpu.uuid}`;
+function drawGpu(gpu, index, processes) {
+    const usesOf = process => process.uses.map(asUse).filter(use => use.gpu === index);
+    const users = processes.filter(process => usesOf(process).some(use => !use.isStray));
+    const strays = processes.filter(process => usesOf(process).some(use => use.isStray));
+    const counts = users.flatMap(usesOf).map(use => use.kernels).filter(count => count !== null);
+    const kernels = counts.reduce((sum, count) => sum + count, 0);
+    const card = make("div", `gpu ${gpu.tone}`,
+        make("b", "", gpuTitle(gpu), make("span", "", gpu.tone === "fine" ? "" : gpu.tone)),
+        make("p", "quiet", gpu.name || ""), make("code", "", gpu.pci), make("code", "", gpu.uuid),
+        users.length ? make("p", "", ...processLinks(users)) : make("p", "quiet", "no process"));
+    if (counts.length)
+        card.append(make("p", "quiet", `${grouped(kernels)} kernel${kernels === 1 ? "" : "s"}`));
+    if (strays.length)
+        card.append(make("p", "quiet", "context of ", ...processLinks(strays)));
+    card.title = gpu.uuid;
     return card;
 }
 
-function drawInstances(processes) {
-    const row = (tag, cells) => make("tr", "", ...cells.map(cell => make(tag, "", cell)));
-    const rows = processes.flatMap(process => {
-        const who = [process.name, process.cpus, process.marks.join(", ")];
-        if (!process.instances.length)
-            return [[...who, "", "", "", "", "", ""]];
-        return process.instances.map(([type, number, device, ordinal, stream, kernels, fences], i) => [
-            ...(i ? ["", "", ""] : who), `${type} ${number}`, known(device), known(ordinal),
-            known(stream), grouped(kernels), grouped(fences)]);
+// A column that is empty throughout is left out. The titles in `numeric` are set flush right.
+function drawTable(titles, numeric, rows) {
+    const shown = rows.slice(0, ROWS_SHOWN);
+    const columns = titles.map((_, i) => i).filter(i => shown.some(row => row.cells[i] !== ""));
+    const line = (tag, cells) => make("tr", "", ...columns.map(
+        i => make(tag, numeric.includes(titles[i]) ? "number" : "", ...[cells[i]].flat())));
+    const table = make("table", "", line("th", titles),
+        ...shown.map(row => Object.assign(line("td", row.cells), row.id ? {id: row.id} : {})));
+    const rest = rows.length - shown.length;
+    return make("div", "scroll", table, rest ? make("p", "quiet", `And ${grouped(rest)} more; --json lists all.`) : "");
+}
+
+function findingLinks(process) {
+    const links = process.findings.map(number => byId(`finding-${number}`)).filter(Boolean)
+        .map(finding => link(finding.id, `tag ${finding.dataset.severity}`, finding.dataset.rule));
+    return links.length ? links : "";
+}
+
+// A row for each GPU that the process used, with the kernels that ran there.
+function processRows(process, gpus) {
+    const uses = process.uses.map(asUse).filter(use => !use.isStray);
+    return (uses.length ? uses : [{gpu: null, kernels: null}]).map((use, i) => {
+        const work = [use.gpu === null ? "" : gpuTitle(gpus[use.gpu]), use.kernels === null ? "" : grouped(use.kernels)];
+        if (i > 0)
+            return {cells: ["", "", "", ...work, "", ""]};
+        return {id: `process-${process.id}`,
+                cells: [[make("i", process.tone), " ", process.name], process.origin || "", process.cpus || "",
+                        ...work, process.marks, findingLinks(process)]};
     });
-    const titles = ["Rank", "CPUs", "", "Instance", "Id's device", "Ran on", "Stream", "Kernels", "Fences"];
-    const table = make("table", "", row("th", titles), ...rows.slice(0, ROWS_SHOWN).map(r => row("td", r)));
-    if (rows.length > ROWS_SHOWN)
-        table.append(row("td", [`And ${rows.length - ROWS_SHOWN} more; --json lists all.`]));
-    return table;
+}
+
+function instanceRows(process) {
+    return process.instances.map(([type, number, device, ordinal, stream, kernels, fences], i) => ({
+        cells: [i ? "" : process.name, `${type} ${number}`, known(device), known(ordinal), known(stream),
+                grouped(kernels), grouped(fences)]}));
 }
 
 function choose(index) {
     if (!nodes[index])
         return;
-    nodes[chosen].classList.remove("chosen");
-    nodes[chosen = index].classList.add("chosen");
-    const node = read(nodes[index]);
-    document.getElementById("node").replaceChildren(
+    map.children[chosen].classList.remove("chosen");
+    map.children[chosen = index].classList.add("chosen");
+    const node = nodes[index], gpus = node.gpus.map(asGpu), processes = node.processes.map(asProcess);
+    const instances = processes.flatMap(instanceRows);
+    byId("node").replaceChildren(
         make("h3", "", node.host, make("span", "", node.summary)),
-        make("div", "gpus", ...node.gpus.map(drawGpu)), drawInstances(node.processes));
+        make("div", "gpus", ...gpus.map((gpu, i) => drawGpu(gpu, i, processes))),
+        drawTable(["Process", "Test", "CPUs", "GPU", "Kernels", "", "Findings"], ["Kernels"],
+                  processes.flatMap(process => processRows(process, gpus))),
+        instances.length ? make("details", "", make("summary", "", "Execution space instances"),
+            drawTable(["Process", "Instance", "Id's device", "Ran on", "Stream", "Kernels", "Fences"],
+                      ["Kernels", "Fences"], instances)) : "");
 }
 
-// A whole host name first, then a rank, then a part of a host name or of a UUID.
+const nodeWithProcess = test => nodes.findIndex(node => node.processes.some(fields => test(asProcess(fields))));
+
+// A whole host name first, then a rank, then a part of a host name, a UUID or a test.
 function find(text) {
     const rank = text.replace(/^rank\s*/, "");
-    const tests = [data => data.startsWith(`${text}\t`), data => data.includes(`\nP\t${rank}\t`),
-                   data => data.slice(0, data.indexOf("\t")).includes(text),
-                   data => data.includes(`\nG\t${text}`)];
-    for (const test of tests) {
-        const index = nodes.findIndex(node => test(node.dataset.node));
-        if (index >= 0)
-            return index;
+    const searches = [
+        () => nodes.findIndex(node => node.host === text),
+        () => nodeWithProcess(process => process.rank !== null && String(process.rank) === rank),
+        () => nodes.findIndex(node => node.host.includes(text)),
+        () => nodes.findIndex(node => node.gpus.some(fields => asGpu(fields).uuid.startsWith(text))),
+        () => nodeWithProcess(process => (process.origin || "").includes(text))];
+    return searches.reduce((index, search) => index < 0 ? search() : index, -1);
+}
+
+function search(text) {
+    const index = text ? find(text) : chosen;
+    byId("find").setCustomValidity(index < 0 ? "There is no such host, rank or GPU." : "");
+    choose(index);
+}
+
+// #finding-2 and #process-7 are the page's own links; report.html#node17 opens at that host, rank or GPU.
+function follow() {
+    const target = decodeURIComponent(location.hash.slice(1));
+    if (/^process-\d+$/.test(target))
+        choose(nodeWithProcess(process => `process-${process.id}` === target));
+    const element = /^(process|finding)-\d+$/.test(target) && byId(target);
+    document.querySelector(".target")?.classList.remove("target");
+    if (element) {
+        element.closest("details")?.setAttribute("open", "");
+        element.classList.add("target");
+        element.scrollIntoView({block: "center"});
+    } else if (map && target) {
+        search(byId("find").value = target);
     }
-    return -1;
 }
 
 if (map) {
-    const layouts = document.querySelectorAll("#layouts button");
-    const search = document.getElementById("find");
-    for (const button of layouts)
-        button.onclick = () => choose(Number(button.dataset.first));
-    map.onclick = event => choose(nodes.indexOf(event.target.closest("a")));
+    for (const button of document.querySelectorAll("#layouts button"))
+        button.onclick = () => choose(Number(button.dataset.node));
+    const indexOf = element => [...map.children].indexOf(element.closest("a"));
+    map.onclick = event => choose(indexOf(event.target));
     map.onkeydown = event => choose(chosen + ({ArrowLeft: -1, ArrowRight: 1}[event.key] || 0));
     map.onmouseover = ({target}) => {
-        if (target.dataset.node)
-            target.title = target.dataset.node.split("\n", 1)[0].replace("\t", ": ");
+        const node = nodes[indexOf(target)];
+        if (node)
+            target.title = `${node.host}: ${node.summary}`;
     };
-    search.oninput = () => {
-        const index = search.value.trim() ? find(search.value.trim()) : chosen;
-        search.setCustomValidity(index < 0 ? "There is no such host, rank or GPU." : "");
-        choose(index);
-    };
-    layouts[0].click();
-    // report.html#node17 opens at that host, rank or GPU.
-    search.value = decodeURIComponent(location.hash.slice(1));
-    search.oninput();
+    byId("find").oninput = ({target}) => search(target.value.trim());
+    choose(Number(map.dataset.first));
 }
+document.body.onclick = ({target}) => target.hash === location.hash && follow();
+window.onhashchange = follow;
+follow();

@@ -1,17 +1,16 @@
 #include "src/command/report/report.h"
 
 #include "src/command/job/words.h"
+#include "src/command/profile/profile.h"
 
 #define TESTS_LISTED 1000
 
 /* A test's name, or under CTest the record from which that can be found. */
 static json_t *test_of(const dc_stored_process *details)
 {
-    if (!details->ctest)
+    if (details->test || !details->ctest)
         return dc_json_text(details->test);
-    json_t *record = json_loads(details->ctest, 0, NULL);
-    json_object_set_new(record, "name", dc_json_text(details->test));
-    return record;
+    return json_loads(details->ctest, 0, NULL);
 }
 
 static json_t *tests_of(const dc_stored_job *stored, const dc_numbers *processes)
@@ -35,11 +34,13 @@ static json_t *tests_of(const dc_stored_job *stored, const dc_numbers *processes
 static void add_findings(dc_report *report)
 {
     dc_merged_sort(&report->stored.findings);
+    report->worded = json_array();
     DC_EACH (entry, report->stored.findings.entries) {
         json_t *added = (*entry)->finding.call
                             ? dc_words_add_call(&report->job, *entry, &report->verdict)
                             : dc_words_add_placement(&report->job, *entry, &report->verdict);
         json_object_set_new(added, "tests", tests_of(&report->stored, &(*entry)->processes));
+        json_array_append(report->worded, added);
     }
 }
 
@@ -87,6 +88,16 @@ static const dc_stored_run *leading_run(const dc_stored_job *stored)
     return stored->runs.items;
 }
 
+static void add_profile(dc_report *report)
+{
+    dc_texts directories = {0};
+    DC_EACH (run, report->stored.runs)
+        if (run->directory)
+            *DC_APPEND(directories) = run->directory;
+    dc_profile_add(report->verdict.document, directories.items, directories.count);
+    free(directories.items);
+}
+
 dc_report dc_report_build(dc_stored_job stored, const dc_leniency *leniency)
 {
     dc_report report = {.stored = stored,
@@ -104,6 +115,7 @@ dc_report dc_report_build(dc_stored_job stored, const dc_leniency *leniency)
     dc_words_add_coverage(&report.job, &report.stored.findings, details_of, &report.stored,
                           &report.verdict, states);
     dc_report_describe(&report);
+    add_profile(&report);
     dc_report_find_losses(&report);
     if (leniency->requires_witness)
         note_unwitnessed(&report);
@@ -133,6 +145,7 @@ dc_report dc_report_judge(dc_stored_job stored, const dc_leniency *leniency)
 
 void dc_report_free(dc_report *report)
 {
+    json_decref(report->worded);
     dc_verdict_free(&report->verdict);
     dc_stored_free(&report->stored);
 }

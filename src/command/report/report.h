@@ -10,6 +10,7 @@ typedef struct {
     dc_job job;               /* its processes are those of `stored` */
     const dc_stored_run *run; /* the first whose command failed, or else the first */
     dc_verdict verdict;       /* its document has everything but the nodes, which are too many */
+    json_t *worded; /* for each of stored.findings, its entry in one of the document's lists */
     bool may_pass;
     dc_exit status; /* once it is concluded */
 } dc_report;

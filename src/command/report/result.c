@@ -53,6 +53,7 @@ static void take_result(dc_stored_job *job, int directory, const json_t *result)
                               .was_emptied = json_is_true(json_object_get(result, "emptied")),
                               .wants_virtual_gpus = dc_number_at(result, "virtual_gpus") > 0,
                               .wants_simulation = run->simulated};
+    json_object_update(job->test_names, json_object_get(result, "tests"));
     note_losses(job, directory, result);
 }
 

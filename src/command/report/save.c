@@ -1,12 +1,18 @@
 #include "src/command/report/save.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "src/base/text/escape.h"
+#include "src/command/ci/junit.h"
+#include "src/command/ci/sarif.h"
+
+#define OUTPUTS 5
+#define LOSSES_LISTED 20
 
 static bool can_write(const char *path)
 {
@@ -27,26 +33,106 @@ static bool can_write(const char *path)
     return false;
 }
 
-bool dc_report_can_save(const dc_report_files *files)
+/* Why the run does not pass, other than its findings. */
+static json_t *errors_of(const dc_report *report)
 {
-    if (files->json && files->html && !strcmp(files->json, files->html)) {
-        dc_say("--json and --html both name '%s'", dc_shown(files->json).text);
-        return false;
+    json_t *errors = json_array();
+    if (report->verdict.has_program_failed)
+        json_array_append_new(errors,
+                              dc_json_format("'%s' ended with status %" PRId64,
+                                             report->run->program ? report->run->program : "",
+                                             report->run->facts.status));
+    const json_t *losses = report->stored.problems;
+    for (size_t i = 0; i < json_array_size(losses) && i < LOSSES_LISTED; i++) {
+        const char *file = dc_text_at(json_array_get(losses, i), "file");
+        json_array_append_new(
+            errors, dc_json_format("incomplete: %s%s%s", file ? file : "", file ? ": " : "",
+                                   dc_text_at(json_array_get(losses, i), "message")));
     }
-    return can_write(files->json) && can_write(files->html);
+    if (!json_array_size(losses) && report->verdict.conclusion.own_status == DC_EXIT_UNCHECKED)
+        json_array_append_new(errors,
+                              json_string(report->job.process_count
+                                              ? "not all that was asked for could be checked"
+                                              : "nothing was checked"));
+    return errors;
 }
 
-static bool save(const dc_report *report, const char *path,
-                 void (*write)(const dc_report *, FILE *))
+static const char *subject_of(const dc_report *report)
 {
-    FILE *file = path ? dc_output_open(path) : NULL;
-    if (file)
-        write(report, file);
-    return file ? dc_output_close(file, path) : !path;
+    return report->run->program ? report->run->program : "devcheck";
+}
+
+static void write_junit(const dc_report *report, FILE *file)
+{
+    json_t *errors = errors_of(report);
+    dc_junit_write(&report->verdict,
+                   &(dc_junit_suite){subject_of(report), "devcheck", .errors = errors}, file);
+    json_decref(errors);
+}
+
+static void write_sarif(const dc_report *report, FILE *file)
+{
+    json_t *errors = errors_of(report);
+    dc_sarif_write(&report->verdict, subject_of(report), errors, file);
+    json_decref(errors);
+}
+
+typedef struct {
+    struct {
+        const char *option, *path;
+        void (*write)(const dc_report *, FILE *);
+    } items[OUTPUTS];
+} outputs;
+
+static outputs outputs_of(const dc_report_files *files)
+{
+    return (outputs){{{"--json", files->json, dc_report_write_json},
+                      {"--html", files->html, dc_report_write_html},
+                      {"--junit", files->junit, write_junit},
+                      {"--sarif", files->sarif, write_sarif},
+                      {"--write-suppressions", files->baseline, NULL}}};
+}
+
+bool dc_report_can_save(const dc_report_files *files)
+{
+    outputs all = outputs_of(files);
+    for (size_t i = 0; i < OUTPUTS; i++) {
+        const char *path = all.items[i].path, *rival = NULL;
+        for (size_t j = 0; path && j < i; j++)
+            if (all.items[j].path && !strcmp(all.items[j].path, path))
+                rival = all.items[j].option;
+        if (path && all.items[i].write && dc_suppressions_file_at(&files->known, path))
+            rival = "--suppressions";
+        if (rival)
+            dc_say("%s and %s both name '%s'", rival, all.items[i].option, dc_shown(path).text);
+        if (rival || !can_write(path))
+            return false;
+    }
+    return true;
+}
+
+bool dc_report_takes_stdout(const dc_report_files *files)
+{
+    outputs all = outputs_of(files);
+    for (size_t i = 0; i < OUTPUTS; i++)
+        if (all.items[i].path &&
+            (!strcmp(all.items[i].path, "-") || !strcmp(all.items[i].path, "/dev/stdout")))
+            return true;
+    return false;
 }
 
 bool dc_report_save(const dc_report *report, const dc_report_files *files)
 {
-    bool saved = save(report, files->json, dc_report_write_json);
-    return save(report, files->html, dc_report_write_html) && saved;
+    bool saved = !files->baseline ||
+                 dc_suppressions_write(&files->known, report->verdict.document, files->baseline);
+    outputs all = outputs_of(files);
+    for (size_t i = 0; i < OUTPUTS; i++) {
+        if (!all.items[i].path || !all.items[i].write)
+            continue;
+        FILE *file = dc_output_open(all.items[i].path);
+        if (file)
+            all.items[i].write(report, file);
+        saved = file && dc_output_close(file, all.items[i].path) && saved;
+    }
+    return saved;
 }

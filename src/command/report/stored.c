@@ -4,8 +4,10 @@
 
 dc_stored_job dc_stored_new(void)
 {
-    return (dc_stored_job){
-        .problems = json_array(), .missing_calls = json_array(), .snapshots = json_array()};
+    return (dc_stored_job){.problems = json_array(),
+                           .missing_calls = json_array(),
+                           .test_names = json_object(),
+                           .snapshots = json_array()};
 }
 
 void dc_stored_free(dc_stored_job *job)
@@ -19,6 +21,7 @@ void dc_stored_free(dc_stored_job *job)
     dc_merged_free(&job->findings);
     json_decref(job->problems);
     json_decref(job->missing_calls);
+    json_decref(job->test_names);
     json_decref(job->snapshots);
     dc_table_free(&job->texts);
     dc_table_free(&job->gpus);

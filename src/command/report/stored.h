@@ -54,6 +54,7 @@ typedef struct {
     dc_merged findings;
     json_t *problems;      /* why the job is incomplete: {"file", "message"} */
     json_t *missing_calls; /* that the simulated node lacks */
+    json_t *test_names;    /* that the runs stored; see dc_test_names */
     json_t *snapshots;     /* what `ps` saw of each node */
     dc_table texts, gpus, cpus, surroundings, scopes, region_indices, paths;
     dc_pool pool;

@@ -3,6 +3,7 @@
 
 #include "src/base/text/escape.h"
 #include "src/command/job/names.h"
+#include "src/command/profile/profile.h"
 #include "src/command/report/report.h"
 
 #define LAYOUTS_SHOWN 6
@@ -160,6 +161,18 @@ static void print_problems(const json_t *problems, FILE *stream)
                 json_array_size(problems) - PROBLEMS_SHOWN);
 }
 
+/* A row for each of a suite's tests would only push its findings off the screen. */
+static bool is_worth_a_table(const dc_job *job)
+{
+    bool has_gpus = false, has_placed_processes = false;
+    DC_EACH_OF (node, job->nodes, job->node_count)
+        has_gpus |= node->gpu_count > 0;
+    DC_EACH_OF (process, job->processes, job->process_count)
+        has_placed_processes |=
+            !process->is_test || process->rank != DC_NONE || process->marks & DC_MARK_SHARED;
+    return job->process_count > 1 ? has_placed_processes : has_gpus;
+}
+
 void dc_report_print(const dc_report *report, FILE *stream)
 {
     fputs("devcheck: ", stream);
@@ -170,11 +183,9 @@ void dc_report_print(const dc_report *report, FILE *stream)
     print_lines(json_object_get(report->verdict.document, "summary"), stream);
     print_lines(json_object_get(report->verdict.document, "notes"), stream);
     fputc('\n', stream);
-    bool has_table = false;
-    DC_EACH_OF (node, report->job.nodes, report->job.node_count)
-        has_table |= node->gpu_count > 0 || report->job.process_count > 1;
-    if (has_table)
+    if (is_worth_a_table(&report->job))
         dc_report_print_layouts(report, stream);
+    dc_profile_print(report->verdict.document, stream);
     dc_verdict_print(&report->verdict, stream);
     print_problems(report->stored.problems, stream);
     if (report->verdict.has_program_failed)

@@ -118,6 +118,12 @@ void dc_run_result_finish(dc_run_result *result, int status)
         add_loss(result, DC_RUN_RESULT_FILE, "the command's status could not be stored");
 }
 
+void dc_run_result_add(dc_run_result *result, const char *key, json_t *value)
+{
+    set(result, key, json_incref(value));
+    dc_json_save(result->document, path_of(result).text);
+}
+
 void dc_run_result_free(dc_run_result *result)
 {
     close(result->notices);

@@ -25,6 +25,9 @@ void dc_run_result_take_notices(dc_run_result *result);
 /* Completes and stores it. `status` is the command's, as wait() gives it. */
 void dc_run_result_finish(dc_run_result *result, int status);
 
+/* Stores one more key after that. */
+void dc_run_result_add(dc_run_result *result, const char *key, json_t *value);
+
 void dc_run_result_free(dc_run_result *result);
 
 #endif

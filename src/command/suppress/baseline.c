@@ -1,6 +1,5 @@
 /* --write-suppressions. The same findings give the same bytes, so that the file diffs well. */
 #include <string.h>
-#include <sys/stat.h>
 
 #include "ref/rules.h"
 #include "src/base/text/escape.h"
@@ -93,16 +92,6 @@ static size_t print_entries(FILE *file, row *rows, size_t count)
     return entries;
 }
 
-static const dc_suppression_file *loaded_file(const dc_suppressions *known, const char *path)
-{
-    struct stat wanted, each;
-    for (size_t i = 0; i < known->file_count; i++)
-        if (stat(path, &wanted) == 0 && stat(known->files[i].path, &each) == 0 &&
-            each.st_dev == wanted.st_dev && each.st_ino == wanted.st_ino)
-            return &known->files[i];
-    return NULL;
-}
-
 static size_t fill_rows(const json_t *findings, row *rows)
 {
     size_t i, count = 0, left_out = 0, without_lines = 0;
@@ -129,7 +118,7 @@ static size_t fill_rows(const json_t *findings, row *rows)
 
 bool dc_suppressions_write(const dc_suppressions *known, const json_t *document, const char *path)
 {
-    const dc_suppression_file *old = loaded_file(known, path);
+    const dc_suppression_file *old = dc_suppressions_file_at(known, path);
     json_t *findings = json_copy(json_object_get(document, "findings"));
     if (!old)
         json_array_extend(findings, json_object_get(document, "suppressed"));

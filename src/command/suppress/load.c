@@ -1,4 +1,5 @@
 #include <string.h>
+#include <sys/stat.h>
 
 #include "ref/rules.h"
 #include "src/base/system/file.h"
@@ -97,6 +98,16 @@ bool dc_suppressions_load(dc_suppressions *known, const char *path)
     if (status == DC_ERR_SYNTAX)
         complain(path, &reader);
     return status != DC_ERR_SYNTAX;
+}
+
+const dc_suppression_file *dc_suppressions_file_at(const dc_suppressions *known, const char *path)
+{
+    struct stat wanted, each;
+    for (size_t i = 0; i < known->file_count; i++)
+        if (stat(path, &wanted) == 0 && stat(known->files[i].path, &each) == 0 &&
+            each.st_dev == wanted.st_dev && each.st_ino == wanted.st_ino)
+            return &known->files[i];
+    return NULL;
 }
 
 void dc_suppressions_free(dc_suppressions *known)

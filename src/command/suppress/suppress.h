@@ -25,6 +25,9 @@ typedef struct {
 bool dc_suppressions_load(dc_suppressions *known, const char *path);
 void dc_suppressions_free(dc_suppressions *known);
 
+/* The loaded file that `path` leads to, or NULL. */
+const dc_suppression_file *dc_suppressions_file_at(const dc_suppressions *known, const char *path);
+
 /* Moves what the entries match from "findings" and "advice" to "suppressed", and lists those that
  * matched nothing under "unused_suppressions". The stacks must have their names. */
 void dc_suppressions_apply(dc_suppressions *known, json_t *document);

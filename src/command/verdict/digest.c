@@ -69,7 +69,12 @@ static json_t *union_of(const json_t *findings, const char *key)
     return distinct;
 }
 
-static json_t *problem_of(const json_t *findings)
+bool dc_digest_is_kokkos_defect(const json_t *problem)
+{
+    return dc_suppress_is_kokkos_defect(text_at(problem, "rule"));
+}
+
+static json_t *problem_of(json_t *findings)
 {
     size_t i;
     json_int_t count = 0;
@@ -79,7 +84,8 @@ static json_t *problem_of(const json_t *findings)
             count = INT64_MAX;
     json_object_set_new(problem, "count", json_integer(count));
     json_object_set_new(problem, "ranks", union_of(findings, "ranks"));
-    if (!dc_suppress_is_kokkos_defect(text_at(problem, "rule"))) {
+    json_object_set(problem, "findings", findings);
+    if (!dc_digest_is_kokkos_defect(problem)) {
         json_object_set_new(problem, "tests", union_of(findings, "tests"));
         json_object_set_new(problem, "programs", union_of(findings, "program"));
         return problem;
@@ -117,13 +123,32 @@ json_t *dc_digest(const json_t *findings)
     return problems;
 }
 
-size_t dc_digest_count(const json_t *problems, const char *severity)
+static size_t count_of(const json_t *problems, const char *severity)
 {
     size_t i, count = 0;
     const json_t *problem;
     json_array_foreach (problems, i, problem)
         count += !strcmp(text_at(problem, "severity"), severity);
     return count;
+}
+
+json_t *dc_digest_counts(const json_t *document, const json_t *problems)
+{
+    static const char *const set_aside[] = {"allowed", "suppressed"};
+    char text[256] = "";
+    size_t errors = count_of(problems, "error"), warnings = count_of(problems, "warning");
+    DC_APPEND_TO(text, "%zu error%s, %zu warning%s", errors, errors == 1 ? "" : "s", warnings,
+                 warnings == 1 ? "" : "s");
+    for (size_t i = 0; i < DC_COUNT(set_aside); i++) {
+        json_t *others = dc_digest(json_object_get(document, set_aside[i]));
+        if (json_array_size(others) > 0)
+            DC_APPEND_TO(text, ", %zu %s", json_array_size(others), set_aside[i]);
+        json_decref(others);
+    }
+    size_t unchecked = json_array_size(json_object_get(document, "unchecked"));
+    if (unchecked > 0)
+        DC_APPEND_TO(text, ", %zu rule%s unchecked", unchecked, unchecked == 1 ? "" : "s");
+    return json_string(text);
 }
 
 json_t *dc_digest_headline(const json_t *problem)

@@ -4,14 +4,18 @@
 #define DC_DIGEST_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 /* One problem for each defect of Kokkos, for each message at each call site, and for each other
  * finding, the gravest first. A problem is shaped like its first finding, with the sum of their
- * "count", the union of their "ranks" and "tests", and their "programs". */
+ * "count", the union of their "ranks" and "tests", their "programs", and the "findings"
+ * themselves. */
 json_t *dc_digest(const json_t *findings);
 
-/* How many of the problems have this severity. */
-size_t dc_digest_count(const json_t *problems, const char *severity);
+bool dc_digest_is_kokkos_defect(const json_t *problem);
+
+/* "1 error, 0 warnings, 3 suppressed", given the problems of the document's "findings". */
+json_t *dc_digest_counts(const json_t *document, const json_t *problems);
 
 /* Its message, with how often it happened. */
 json_t *dc_digest_headline(const json_t *problem);

@@ -81,14 +81,6 @@ static void print_unused(FILE *stream, const json_t *unused)
                 json_array_size(unused) - UNUSED_SHOWN);
 }
 
-static void print_count(FILE *stream, const json_t *document, const char *list)
-{
-    json_t *problems = dc_digest(json_object_get(document, list));
-    if (json_array_size(problems) > 0)
-        fprintf(stream, ", %zu %s", json_array_size(problems), list);
-    json_decref(problems);
-}
-
 /* Neighbours with one reason share a line. */
 static void print_unchecked(FILE *stream, const json_t *unchecked)
 {
@@ -115,19 +107,12 @@ void dc_verdict_print(const dc_verdict *verdict, FILE *stream)
     print_unused(stream, json_object_get(document, "unused_suppressions"));
     print_unchecked(stream, json_object_get(document, "unchecked"));
 
-    size_t errors = dc_digest_count(problems, "error"),
-           warnings = dc_digest_count(problems, "warning");
     const char *word = text_or_empty(document, "verdict");
-    dc_style style = errors ? DC_RED : strcmp(word, "clean") ? DC_YELLOW : DC_GREEN;
-    fprintf(stream, "verdict: %s%s%s (%zu error%s, %zu warning%s", dc_styled(stream, style), word,
-            dc_styled(stream, DC_PLAIN), errors, errors == 1 ? "" : "s", warnings,
-            warnings == 1 ? "" : "s");
-    print_count(stream, document, "allowed");
-    print_count(stream, document, "suppressed");
-    size_t unchecked = json_array_size(json_object_get(document, "unchecked"));
-    if (unchecked > 0)
-        fprintf(stream, ", %zu rule%s unchecked", unchecked, unchecked == 1 ? "" : "s");
-    fputs(")\n", stream);
+    dc_style style = verdict->errors ? DC_RED : strcmp(word, "clean") ? DC_YELLOW : DC_GREEN;
+    json_t *counts = dc_digest_counts(document, problems);
+    fprintf(stream, "verdict: %s%s%s (%s)\n", dc_styled(stream, style), word,
+            dc_styled(stream, DC_PLAIN), json_string_value(counts));
+    json_decref(counts);
     json_decref(advice);
     json_decref(problems);
 }

@@ -174,15 +174,15 @@ test_labels_stay_text() {
     expect_json report.json '.findings[0]["label"] == env.TEXT' true
     expect_no_text stdout $'\e'
     expect_text page.html '&#60;script'
-    expect_equal "$(grep -c '<script' page.html)" 1
-    expect_equal "$(grep -cE 'https?:|src=|href=' page.html || true)" 0
+    expect_equal "$(grep -c '<script' page.html)" 2
+    expect_equal "$(grep -cE 'https?:|src=|href=[^#]' page.html || true)" 0
 }
 
 test_a_large_job_is_folded() {
     "$root/bench/report/generate" job 100
     report 1 --html page.html
     expect_json report.json '[.processes, (.nodes | length, (map(.layout) | unique | length))]' '[800,100,3]'
-    expect_equal "$(grep -o 'data-node="node' page.html | wc -l)" 100
+    expect_equal "$(grep -o '^\["node' page.html | wc -l)" 100
     (($(wc -l <stdout) < 100))
 }
 

@@ -7,3 +7,23 @@ dc_test(
     target_compatible_with = REQUIRED,
     deps = ["//src/command/stack"],
 )
+
+sh_library(
+    name = "fences",
+    testonly = True,
+    srcs = ["fences.sh"],
+    data = [
+        "fences.cpp",
+        "//src/cli:devcheck",
+        "//tests/command/ci:project",
+    ],
+    target_compatible_with = REQUIRED,
+    visibility = ["//tests/command:__subpackages__"],
+    deps = ["//tests/harness"],
+)
+
+sh_test(
+    name = "names_test",
+    srcs = ["names_test.sh"],
+    deps = [":fences"],
+)
