@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static FILE *open_about(pid_t pid, const char *file)
+dc_proc_path dc_proc_path_of(pid_t pid, const char *file)
 {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/%s", (int)pid, file);
-    return fopen(path, "re");
+    dc_proc_path path;
+    snprintf(path.text, sizeof path.text, "/proc/%d/%s", (int)pid, file);
+    return path;
 }
 
 /* The fields of proc_pid_stat(5) that follow the name, counted from the state. */
@@ -22,7 +22,7 @@ static const char *field(const char *after_name, int index)
 
 bool dc_proc_read_status(pid_t pid, dc_proc_status *out)
 {
-    FILE *file = open_about(pid, "stat");
+    FILE *file = fopen(dc_proc_path_of(pid, "stat").text, "re");
     if (!file)
         return false;
     char text[1024];
@@ -53,7 +53,7 @@ static char *read_all(FILE *file, size_t *size)
 
 const char **dc_proc_read_words(pid_t pid, const char *file)
 {
-    FILE *stream = open_about(pid, file);
+    FILE *stream = fopen(dc_proc_path_of(pid, file).text, "re");
     if (!stream)
         return NULL;
     size_t size, count = 0;

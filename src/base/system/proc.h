@@ -12,6 +12,11 @@ typedef struct {
     char name[16];
 } dc_proc_status;
 
+typedef struct {
+    char text[64];
+} dc_proc_path;
+dc_proc_path dc_proc_path_of(pid_t pid, const char *file);
+
 /* False, with errno set, if the process is hidden or has ended. */
 bool dc_proc_read_status(pid_t pid, dc_proc_status *out);
 

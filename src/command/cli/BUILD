@@ -43,6 +43,7 @@ dc_library(
         "//src/command/job",
         "//src/command/placement",
         "//src/command/probe",
+        "//src/command/ps",
         "//src/command/report",
         "//src/command/run",
         "//src/command/verdict",

@@ -5,6 +5,7 @@
 #include "ref/launcher.h"
 #include "src/base/text/escape.h"
 #include "src/command/cli/command.h"
+#include "src/command/cli/rank_file.h"
 #include "src/command/probe/query.h"
 #include "src/command/probe/view.h"
 
@@ -79,28 +80,6 @@ static void take_flags(int *argc, char **argv, const char **flags)
     *argc = kept;
 }
 
-/* One line, so that the documents of several ranks make JSON Lines. */
-static bool save(const json_t *document, const char *path, const dc_process *process)
-{
-    if (!path)
-        return true;
-    dc_ranks ranks = dc_launcher_ranks(process);
-    bool own_file = ranks.world_size != 1 && ranks.world_rank != DC_NONE && strcmp(path, "-") &&
-                    strncmp(path, "/dev/", strlen("/dev/"));
-    char *numbered = NULL;
-    if (own_file && asprintf(&numbered, "%s.%d", path, ranks.world_rank) < 0)
-        dc_refuse("out of memory");
-    path = own_file ? numbered : path;
-    FILE *file = dc_output_open(path);
-    if (file) {
-        json_dumpf(document, file, DC_JSON_SAFE);
-        fputc('\n', file);
-    }
-    bool saved = file && dc_output_close(file, path);
-    free(numbered);
-    return saved;
-}
-
 static dc_exit probe(const options *chosen, const dc_process *process)
 {
     bool as_text = dc_text_stream(chosen->json_path) == stdout;
@@ -119,7 +98,8 @@ static dc_exit probe(const options *chosen, const dc_process *process)
         if (as_text)
             printf("%d\n", answer);
     }
-    bool saved = save(document, chosen->json_path, process);
+    dc_ranks ranks = dc_launcher_ranks(process);
+    bool saved = !chosen->json_path || dc_save_for_rank(document, chosen->json_path, &ranks);
     json_decref(document);
     return saved ? DC_EXIT_CLEAN : DC_EXIT_USAGE;
 }

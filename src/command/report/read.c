@@ -144,26 +144,6 @@ bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result
     return is_listed;
 }
 
-void dc_read_snapshot(dc_stored_job *job, const json_t *document)
-{
-    json_t *snapshot = json_object_get(document, "snapshot");
-    const char *host = dc_text_at(snapshot, "host");
-    if (!job->runs.count)
-        dc_stored_add_run(job, "");
-    json_array_append(job->snapshots, snapshot);
-    size_t i;
-    const json_t *item;
-    json_array_foreach (json_object_get(snapshot, "processes"), i, item) {
-        job->files++;
-        dc_stored_file_read_records(job, host, item);
-    }
-    json_array_foreach (json_object_get(snapshot, "unreadable"), i, item) {
-        const char *why = dc_text_at(item, "why");
-        dc_stored_problem(job, host, "process %" PRId64 " holds a GPU and could not be read: %s",
-                          dc_number_at(item, "pid"), why ? why : "no reason was given");
-    }
-}
-
 /* A launcher writes the documents of its nodes one after another. */
 static bool read_snapshots(dc_stored_job *job, const char *path, const char *text, size_t size)
 {

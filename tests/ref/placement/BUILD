@@ -2,7 +2,7 @@ load("//bazel:cc.bzl", "dc_test")
 
 dc_test(
     name = "placement_test",
-    srcs = glob(["*_test.c"]),
+    srcs = glob(["*_test.c"]) + ["settings.h"],
     data = ["//ref:vectors/assign-measured.jsonl"],
     deps = [
         "//props/placement:launch",

@@ -1,0 +1,26 @@
+sh_library(
+    name = "running",
+    testonly = True,
+    srcs = ["running.sh"],
+    visibility = ["//tests/mpi:__pkg__"],
+)
+
+[sh_test(
+    name = vendor + "_test",
+    size = "small",
+    srcs = ["ps_test.sh"],
+    args = [vendor],
+    data = [
+        "//gpu_tests/sim:%s_app" % vendor,
+        "//src/cli:devcheck",
+        "//src/sim:" + vendor,
+    ],
+    deps = [
+        ":running",
+        "//gpu_tests/sim:shell",
+        "//tests/harness",
+    ],
+) for vendor in [
+    "cuda",
+    "hip",
+]]
