@@ -1,5 +1,7 @@
 #include "src/sim/model/work.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "src/sim/model/fault.h"
@@ -7,6 +9,19 @@
 #include "src/sim/model/memory.h"
 
 #define BLOCK_THREADS_MAX 1024
+
+static atomic_ulong launches;
+
+/* The node's own count, which a witness's can be held to. */
+__attribute__((destructor)) static void report_launches(void)
+{
+    const char *path = getenv("DEVCHECK_SIM_LAUNCHES");
+    FILE *file = path && launches ? fopen(path, "ae") : NULL;
+    if (file) {
+        fprintf(file, "%lu\n", (unsigned long)launches);
+        fclose(file);
+    }
+}
 
 static size_t span(size_t width, size_t height, size_t pitch)
 {
@@ -118,12 +133,18 @@ int sim_work_submit(sim_stream *stream, sim_work work)
     return status;
 }
 
+static int launch_counted(sim_stream *stream, sim_work work)
+{
+    int status = sim_fails("launch") ? SIM_UNKNOWN : sim_work_submit(stream, work);
+    if (!status && !stream->capture)
+        launches++;
+    return status;
+}
+
 int sim_work_launch(sim_stream *stream, sim_launch launch)
 {
-    if (sim_fails("launch"))
-        return SIM_UNKNOWN;
     sim_work_type type = sim_fault("lost-launch") ? SIM_WORK_EMPTY : SIM_WORK_KERNEL;
-    return sim_work_submit(stream, (sim_work){type, .launch = launch});
+    return launch_counted(stream, (sim_work){type, .launch = launch});
 }
 
 int sim_work_copy(sim_stream *stream, void *to, const void *from, size_t size)
@@ -138,7 +159,5 @@ int sim_work_fill(sim_stream *stream, sim_fill fill)
 
 int sim_work_launch_graph(sim_stream *stream, sim_graph *graph)
 {
-    if (sim_fails("launch"))
-        return SIM_UNKNOWN;
-    return sim_work_submit(stream, (sim_work){SIM_WORK_GRAPH, .graph = graph});
+    return launch_counted(stream, (sim_work){SIM_WORK_GRAPH, .graph = graph});
 }
