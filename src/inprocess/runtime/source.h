@@ -8,7 +8,8 @@
 /* From the function that a starting runtime calls in the library that its variable names. */
 void dc_source_enter(uint32_t type);
 
-void dc_source_report(const dc_work *work);
+/* False if nobody is listening. */
+bool dc_source_report(const dc_work *work);
 
 /* Whether the calling thread is between dc_witnesses_resume() and dc_witnesses_pause(), and whether
  * any is. */

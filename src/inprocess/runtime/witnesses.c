@@ -155,11 +155,13 @@ void dc_source_enter(uint32_t type)
     update(runtime);
 }
 
-void dc_source_report(const dc_work *work)
+bool dc_source_report(const dc_work *work)
 {
     const dc_witness_listener *to = atomic_load_explicit(&listener, memory_order_acquire);
-    if (to && atomic_load_explicit(&is_reporting, memory_order_relaxed))
-        to->work(work);
+    if (!to || !atomic_load_explicit(&is_reporting, memory_order_relaxed))
+        return false;
+    to->work(work);
+    return true;
 }
 
 bool dc_source_is_resumed(void)

@@ -162,6 +162,36 @@ dc_test(
     deps = ["//src/inprocess/runtime:allocations"],
 )
 
+[dc_binary(
+    name = "plain_" + name,
+    testonly = True,
+    srcs = ["plain.c"],
+    deps = ["//src/sim:%s_runtime" % name],
+) for name in VENDORS]
+
+dc_binary(
+    name = "libusers_tool.so",
+    testonly = True,
+    srcs = ["users_tool.c"],
+    linkshared = True,
+)
+
+[sh_test(
+    name = name + "_early_test",
+    size = "small",
+    srcs = ["early_test.sh"],
+    data = [
+        ":libusers_tool.so",
+        ":plain_" + name,
+        "//packaging:runtime",
+    ],
+    env = {"VENDOR": name},
+    deps = [
+        "//gpu_tests/sim:shell",
+        "//tests/harness",
+    ],
+) for name in VENDORS]
+
 sh_test(
     name = "virtual_test",
     size = "small",

@@ -212,3 +212,11 @@ Test(memory, peer_access_that_was_turned_on_unwatched_is_reported_before_the_arg
     start_on(HERE);
     cr_assert(launch(allocate_on(THERE), NULL) == 1 && reports_of[DC_WORK_PEER_ON] == 1);
 }
+
+Test(memory, so_is_peer_access_that_was_turned_on_between_two_starts)
+{
+    dc_witnesses_stop();
+    MUST(GPU(DeviceEnablePeerAccess)(THERE, 0));
+    start_on(HERE);
+    cr_assert(launch(foreign, NULL) == 1 && reports_of[DC_WORK_PEER_ON] == 1);
+}

@@ -12,8 +12,7 @@
 #include "src/inprocess/runtime/awaited.h"
 #include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/cuda/cupti_library.h"
-#include "src/inprocess/runtime/memory/allocations.h"
-#include "src/inprocess/runtime/memory/graphs.h"
+#include "src/inprocess/runtime/memory/memory.h"
 #include "src/inprocess/runtime/source.h"
 #include "src/inprocess/runtime/virtual.h"
 
@@ -246,8 +245,8 @@ static bool start(dc_watch how_much, char why_not[DC_REASON_SIZE])
     /* Whatever was known may have changed while nobody watched. */
     dc_cupti_forget_streams();
     dc_cupti_forget_kernels();
-    dc_allocations_forget(DC_TYPE_CUDA, DC_EVERY_DEVICE);
-    dc_graphs_forget_all();
+    if (how_much != DC_WATCH_PLACEMENT)
+        dc_memory_forget(DC_TYPE_CUDA);
     return subscribe(how_much, why_not);
 }
 

@@ -135,7 +135,7 @@ static void changed_peer(const call *made)
     dc_work work = made->work;
     const cuCtxDisablePeerAccess_params *given = made->parameters;
     if (dc_cupti_place_context(given->peerContext, &work.peer))
-        dc_source_report(&work);
+        dc_memory_peer_changed(&work, true);
     else
         dc_source_count_missed(DC_TYPE_CUDA);
 }

@@ -16,8 +16,7 @@
 #define LOADER_PATIENCE 200            /* milliseconds */
 
 static _Atomic dc_watch watching;
-static atomic_bool has_captured, is_starting, has_started_early, is_covering;
-static atomic_bool is_peer[DC_GPUS_MAX][DC_GPUS_MAX], is_peer_known[DC_GPUS_MAX][DC_GPUS_MAX];
+static atomic_bool has_captured, is_starting, has_started_early;
 static dc_awaited awaited;
 
 static bool watches_state(void)
@@ -57,7 +56,6 @@ static void cover(void *unused)
     (void)unused;
     if (!dc_imports_redirect(&dc_hip_imports))
         dc_source_count_missed(DC_TYPE_HIP);
-    is_covering = false;
 }
 
 /* On another thread: a library's constructor holds the loader's lock, and may be waiting for this
@@ -65,8 +63,8 @@ static void cover(void *unused)
 static void cover_new_libraries(void)
 {
     char nothing = 0;
-    if (watching != DC_WATCH_NOTHING && !is_covering && dc_imports_are_stale(&dc_hip_imports) &&
-        !atomic_exchange(&is_covering, true))
+    if (watching != DC_WATCH_NOTHING && !dc_hip_imports.is_busy &&
+        dc_imports_are_stale(&dc_hip_imports))
         dc_aside_run(cover, &nothing, sizeof nothing, LOADER_PATIENCE);
 }
 
@@ -140,8 +138,8 @@ static bool was_peer_earlier(uint32_t ordinal, uint32_t owner, uint64_t address)
     (void)address;
     const dc_hip *hip = dc_hip_first_copy();
     int can = 1;
-    if (is_peer_known[ordinal][owner] || has_started_early || !dc_hip_imports_peer_access())
-        return is_peer[ordinal][owner];
+    if (has_started_early || !dc_hip_imports_peer_access())
+        return false;
     if (hip->can_access_peer)
         hip->can_access_peer(&can, (int)ordinal, (int)owner);
     return can;
@@ -245,12 +243,8 @@ void dc_hip_before_reset(const dc_hip *hip)
 void dc_hip_changed_peer(const dc_hip *hip, int peer, bool is_on)
 {
     dc_work work = {.kind = is_on ? DC_WORK_PEER_ON : DC_WORK_PEER_OFF, .peer = (uint32_t)peer};
-    if (work.peer >= DC_GPUS_MAX || !place_on_current(hip, &work))
-        return;
-    is_peer_known[work.ordinal][peer] = true;
-    is_peer[work.ordinal][peer] = is_on && !watches_state(); /* and so not reported */
-    if (watches_state())
-        dc_source_report(&work);
+    if (place_on_current(hip, &work))
+        dc_memory_peer_changed(&work, watches_state());
 }
 
 void dc_hip_began_capture(hipStream_t stream)
@@ -287,8 +281,8 @@ static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
     if (how_much != DC_WATCH_NOTHING && !dc_hip_first_copy())
         return dc_source_refuse(why_not, "nothing in the program is linked to a HIP runtime of "
                                          "ROCm 5 or later");
-    if (!watches_state())
-        dc_allocations_forget(DC_TYPE_HIP, DC_EVERY_DEVICE);
+    if (!watches_state() && how_much >= DC_WATCH_SAMPLES)
+        dc_memory_forget(DC_TYPE_HIP);
     if (is_starting && how_much != DC_WATCH_NOTHING)
         has_started_early = true;
     watching = how_much;

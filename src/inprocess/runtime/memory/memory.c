@@ -34,6 +34,13 @@ static _Atomic uint64_t harmless[HARMLESS_WORDS];
 
 static atomic_bool shares_pools[DC_GPUS_MAX];
 
+enum {
+    PEER_UNSEEN,
+    PEER_SEEN,
+    PEER_ON_UNREPORTED
+};
+static atomic_uchar peers[DC_GPUS_MAX][DC_GPUS_MAX];
+
 typedef struct {
     const dc_work *launch;
     const void *graph;
@@ -72,6 +79,25 @@ void dc_memory_freeing(uint64_t base, uint64_t stream)
                                     .memory = freed.memory});
 }
 
+void dc_memory_peer_changed(const dc_work *change, bool may_report)
+{
+    if (change->ordinal >= DC_GPUS_MAX || change->peer >= DC_GPUS_MAX)
+        return;
+    bool is_reported = may_report && dc_source_report(change);
+    peers[change->ordinal][change->peer] =
+        is_reported || change->kind == DC_WORK_PEER_OFF ? PEER_SEEN : PEER_ON_UNREPORTED;
+}
+
+void dc_memory_forget(uint32_t type)
+{
+    dc_allocations_forget(type, DC_EVERY_DEVICE);
+    dc_graphs_forget_all();
+    for (size_t ordinal = 0; ordinal < DC_GPUS_MAX; ordinal++)
+        for (size_t peer = 0; peer < DC_GPUS_MAX; peer++)
+            if (peers[ordinal][peer] == PEER_SEEN)
+                peers[ordinal][peer] = PEER_UNSEEN;
+}
+
 void dc_memory_share_pools(uint32_t ordinal)
 {
     if (ordinal < DC_GPUS_MAX)
@@ -95,10 +121,11 @@ static void report(const dc_work *launch, uint64_t address, const dc_allocation 
 {
     dc_work work = *launch;
     work.peer = in->ordinal;
-    if (is_peer(work.ordinal, work.peer, address)) {
-        work.kind = DC_WORK_PEER_ON;
-        dc_source_report(&work);
-    }
+    work.kind = DC_WORK_PEER_ON;
+    unsigned char known = peers[work.ordinal][work.peer];
+    if (known == PEER_ON_UNREPORTED ||
+        (known == PEER_UNSEEN && is_peer(work.ordinal, work.peer, address)))
+        dc_memory_peer_changed(&work, true);
     work.kind = DC_WORK_ARGUMENT;
     work.address = address;
     work.base = in->base;
