@@ -7,11 +7,9 @@ package(default_visibility = ["//:users_of_src"])
 COMMON = [
     "awaited.c",
     "awaited.h",
-    "cuda/cuda_early.h",
     "gpus.c",
     "runtime.c",
     "source.h",
-    "witness.c",
     "witnesses.c",
 ] + glob([
     "layered.*",
@@ -29,7 +27,6 @@ MEMORY = [
 ]
 
 CUDA_SOURCES = [
-    "cuda/cuda_early.c",
     "cuda/cuda_gpus.c",
     "cuda/cupti.c",
     "cuda/cupti.h",
@@ -48,7 +45,6 @@ HEADERS = [
     "gpus.h",
     "memory/graphs.h",
     "runtime.h",
-    "witness.h",
     "witnesses.h",
 ]
 
@@ -77,6 +73,7 @@ dc_library(
     srcs = [
         "entries.c",
         "openmp/ompt.h",
+        "source.h",
         "sycl/xpti.h",
     ],
     copts = ["-Wno-missing-prototypes"],  # the vendors declare them

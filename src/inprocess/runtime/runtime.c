@@ -2,7 +2,6 @@
 
 #include "ref/devid.h"
 #include "ref/status.h"
-#include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/loaded.h"
 #include "src/inprocess/runtime/openacc/openacc.h"
 #include "src/inprocess/runtime/openmp/ompt.h"
@@ -30,7 +29,7 @@ const dc_runtime dc_runtimes[] = {
         /* Nsight Compute refuses to start while the variable is set. */
         .early = {{.name = "CUDA_INJECTION64_PATH",
                    .refused_by = {"ncu", "nv-nsight-cu-cli"},
-                   .moved_to = DC_CUDA_NEXT_INJECTION}},
+                   .moved_to = "DEVCHECK_NEXT_CUDA_INJECTION"}},
         .build_needs = "CUDA_HOME",
 #if DC_HAVE_CUDA
         .witness_calls = &dc_cuda_witness,

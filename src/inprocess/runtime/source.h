@@ -8,6 +8,9 @@
 /* From the function that a starting runtime calls in the library that its variable names. */
 void dc_source_enter(uint32_t type);
 
+/* Whether some thread is inside that, and so the runtime cannot answer yet. */
+bool dc_source_is_entering(uint32_t type);
+
 /* False if nobody is listening. */
 bool dc_source_report(const dc_work *work);
 

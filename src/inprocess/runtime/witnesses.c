@@ -6,12 +6,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "src/inprocess/runtime/layered.h"
 #include "src/inprocess/runtime/source.h"
 #include "src/inprocess/runtime/virtual.h"
 
 typedef struct {
     atomic_uint requests; /* to bring it up to date; the thread that made the first serves all */
-    atomic_bool is_loaded;
+    atomic_bool is_loaded, is_entering;
     _Atomic dc_watch watching;
     _Atomic pid_t process; /* that started it */
     atomic_uint_fast64_t missed, unread;
@@ -138,7 +139,8 @@ dc_witness_state dc_witnesses_state(const dc_runtime *runtime)
 bool dc_witnesses_current(const dc_runtime *runtime, uint32_t *ordinal)
 {
     return witness_of(runtime)->watching != DC_WATCH_NOTHING && is_reporting &&
-           runtime->witness_calls->current && runtime->witness_calls->current(ordinal);
+           !witness_of(runtime)->is_entering && runtime->witness_calls->current &&
+           runtime->witness_calls->current(ordinal);
 }
 
 void dc_source_enter(uint32_t type)
@@ -147,12 +149,19 @@ void dc_source_enter(uint32_t type)
     const dc_witness_listener *to = listener;
     if (!to)
         return;
+    witness_of(runtime)->is_entering = true;
     dc_watch how_much = to->entered ? to->entered(runtime) : DC_WATCH_NOTHING;
     if (!was_started) {
         wanted = how_much;
         is_reporting = how_much != DC_WATCH_NOTHING;
     }
     update(runtime);
+    witness_of(runtime)->is_entering = false;
+}
+
+bool dc_source_is_entering(uint32_t type)
+{
+    return witness_of(dc_runtime_of_type(type))->is_entering;
 }
 
 bool dc_source_report(const dc_work *work)
@@ -160,7 +169,13 @@ bool dc_source_report(const dc_work *work)
     const dc_witness_listener *to = atomic_load_explicit(&listener, memory_order_acquire);
     if (!to || !atomic_load_explicit(&is_reporting, memory_order_relaxed))
         return false;
-    to->work(work);
+    if (dc_layered_is_working() && !dc_runtime_of_type(work->type)->is_layered) {
+        dc_work beneath = *work;
+        beneath.beneath = true;
+        to->work(&beneath);
+    } else {
+        to->work(work);
+    }
     return true;
 }
 

@@ -33,6 +33,7 @@ bool dc_cuda_driver_bind(void *library, void *overlay, dc_cuda_driver *out)
     BIND(cuDeviceGetUuid_v2)
     BIND(cuFuncGetParamInfo)
     BIND(cuKernelGetParamInfo)
+    out->is_simulated = dlsym(library, "devcheck_sim_loaded") != NULL;
     void *first_form = find(library, overlay, "cuDeviceGetUuid");
     out->uuid_of_gpu = first_form ? first_form : (void *)not_supported;
     if ((void *)out->cuDeviceGetUuid_v2 == (void *)not_supported)

@@ -31,6 +31,7 @@ typedef struct {
     CUresult (*cuDeviceGetUuid_v2)(CUuuid *uuid, CUdevice device);
     /* From CUDA 12.4. */
     dc_cuda_parameter_query *cuFuncGetParamInfo, *cuKernelGetParamInfo;
+    bool is_simulated;
 } dc_cuda_driver;
 
 /* The driver's library: the one that is loaded, or with `may_load` the one that is installed. */

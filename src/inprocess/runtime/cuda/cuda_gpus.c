@@ -7,7 +7,6 @@
 #include "ref/devid.h"
 #include "ref/setting.h"
 #include "src/inprocess/runtime/aside.h"
-#include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/cuda/cupti.h"
 #include "src/inprocess/runtime/names.h"
 #include "src/inprocess/runtime/source.h"
@@ -57,6 +56,26 @@ static void explain(const dc_cuda_driver *driver, CUresult result, dc_gpus *out)
                   result != CUDA_ERROR_STUB_LIBRARY;
 }
 
+/* A mask that gives every rank the same GPU also hides the idle ones from the runtime. Their device
+ * files are still there, and a scheduler's cgroup closes those of other jobs. */
+static int64_t count_behind_mask(const dc_cuda_driver *driver, const dc_gpus *gpus)
+{
+    int64_t count = 0;
+    if (!getenv("CUDA_VISIBLE_DEVICES") || gpus->gpus[0].is_partition)
+        return DC_NONE;
+    if (gpus->is_virtual || driver->is_simulated) {
+        const char *text = getenv(gpus->is_virtual ? DC_VIRTUAL_VARIABLE : "DEVCHECK_SIM_GPUS");
+        return text && dc_setting_integer(text, 1, DC_GPUS_MAX, &count) == DC_OK ? count : DC_NONE;
+    }
+    glob_t files;
+    if (glob("/dev/nvidia[0-9]*", GLOB_NOSORT, NULL, &files) != 0)
+        return DC_NONE;
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        count += access(files.gl_pathv[i], R_OK | W_OK) == 0;
+    globfree(&files);
+    return count;
+}
+
 static void describe_all(const dc_cuda_driver *driver, dc_gpus *out)
 {
     int count = 0;
@@ -69,6 +88,7 @@ static void describe_all(const dc_cuda_driver *driver, dc_gpus *out)
         explain(driver, result ? result : CUDA_ERROR_NO_DEVICE, out);
     else
         out->count = (uint32_t)count;
+    out->on_node = count_behind_mask(driver, out);
 }
 
 static void describe_aside(void *data)
@@ -81,26 +101,6 @@ static void fail(dc_gpus *out, const char *reason)
 {
     out->failed = true;
     dc_source_refuse(out->why_none, "the CUDA driver %s", reason);
-}
-
-/* A mask that gives every rank the same GPU also hides the idle ones from the runtime. Their device
- * files are still there, and a scheduler's cgroup closes those of other jobs. */
-static int64_t count_behind_mask(const dc_gpus *gpus)
-{
-    int64_t count = 0;
-    if (!getenv("CUDA_VISIBLE_DEVICES") || gpus->gpus[0].is_partition)
-        return DC_NONE;
-    if (gpus->is_virtual) {
-        const char *text = getenv(DC_VIRTUAL_VARIABLE);
-        return text && dc_setting_integer(text, 1, DC_GPUS_MAX, &count) == DC_OK ? count : DC_NONE;
-    }
-    glob_t files;
-    if (glob("/dev/nvidia[0-9]*", GLOB_NOSORT, NULL, &files) != 0)
-        return DC_NONE;
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        count += access(files.gl_pathv[i], R_OK | W_OK) == 0;
-    globfree(&files);
-    return count;
 }
 
 static void ask(void *library, bool may_start, dc_gpus *out)
@@ -123,13 +123,12 @@ static void list(dc_gpus_access access, dc_gpus *out)
         return;
     out->type = DC_TYPE_CUDA;
     out->is_virtual = may_load ? dc_virtual_library() != NULL : dc_virtual_in_effect();
-    if (!may_load && dc_cuda_is_starting())
+    if (!may_load && dc_source_is_entering(DC_TYPE_CUDA))
         dc_source_refuse(out->why_none, "the CUDA driver is still starting");
     else if (library)
         ask(library, may_load, out);
     else if (!dc_aside_run(describe_aside, out, sizeof *out, DC_CUPTI_PATIENCE))
         fail(out, "did not answer");
-    out->on_node = count_behind_mask(out);
 }
 
 /* The runtime, shared or static, takes its current device from the driver's current context. */

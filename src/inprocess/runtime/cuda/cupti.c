@@ -10,7 +10,6 @@
 #include "ref/devid.h"
 #include "ref/status.h"
 #include "src/inprocess/runtime/awaited.h"
-#include "src/inprocess/runtime/cuda/cuda_early.h"
 #include "src/inprocess/runtime/cuda/cupti_library.h"
 #include "src/inprocess/runtime/memory/memory.h"
 #include "src/inprocess/runtime/source.h"
@@ -218,7 +217,7 @@ static bool check_driver(int *version, char why_not[DC_REASON_SIZE])
                    dc_cuda_driver_bind(library, dc_virtual_library(), &dc_cupti.shown);
     if (!is_bound || dc_cupti.driver.cuDriverGetVersion(version) || *version < OLDEST_DRIVER)
         return dc_source_refuse(why_not, "the CUDA driver is older than CUDA 12");
-    if (dc_cuda_is_starting())
+    if (dc_source_is_entering(DC_TYPE_CUDA))
         return true;
     if (dc_cupti.driver.cuDeviceGetCount(&count) || count == 0)
         return dc_source_refuse(why_not, "the program has not started CUDA on any device");
@@ -268,8 +267,7 @@ static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
 static bool current(uint32_t *ordinal)
 {
     CUcontext context;
-    return !dc_cuda_is_starting() && !dc_cupti.driver.cuCtxGetCurrent(&context) &&
-           dc_cupti_place_context(context, ordinal);
+    return !dc_cupti.driver.cuCtxGetCurrent(&context) && dc_cupti_place_context(context, ordinal);
 }
 
 bool dc_cupti_may_be_in_callback(void)

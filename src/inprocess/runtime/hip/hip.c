@@ -16,7 +16,7 @@
 #define LOADER_PATIENCE 200            /* milliseconds */
 
 static _Atomic dc_watch watching;
-static atomic_bool has_captured, is_starting, has_started_early;
+static atomic_bool has_captured, has_started_early;
 static dc_awaited awaited;
 
 static bool watches_state(void)
@@ -283,7 +283,7 @@ static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
                                          "ROCm 5 or later");
     if (!watches_state() && how_much >= DC_WATCH_SAMPLES)
         dc_memory_forget(DC_TYPE_HIP);
-    if (is_starting && how_much != DC_WATCH_NOTHING)
+    if (dc_source_is_entering(DC_TYPE_HIP) && how_much != DC_WATCH_NOTHING)
         has_started_early = true;
     watching = how_much;
     return true;
@@ -292,23 +292,9 @@ static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
 static bool current(uint32_t *ordinal)
 {
     int device = -1;
-    if (is_starting || dc_hip_first_copy()->current_device(&device) != hipSuccess || device < 0)
+    if (dc_hip_first_copy()->current_device(&device) != hipSuccess || device < 0)
         return false;
     *ordinal = (uint32_t)device;
-    return true;
-}
-
-bool dc_hip_is_starting(void)
-{
-    return is_starting;
-}
-
-bool OnLoad(void *table, uint64_t version, uint64_t failed_count, const char *const *failed)
-{
-    (void)table, (void)version, (void)failed_count, (void)failed;
-    is_starting = true;
-    dc_source_enter(DC_TYPE_HIP);
-    is_starting = false;
     return true;
 }
 

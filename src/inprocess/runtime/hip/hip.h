@@ -43,10 +43,4 @@ void dc_hip_selected(int device);
 hipError_t dc_hip_destroy_stream(const dc_hip *hip, __typeof__(hipStreamDestroy) *destroy,
                                  hipStream_t stream);
 
-/* Whether some thread is inside OnLoad, and so inside the runtime's start. */
-bool dc_hip_is_starting(void);
-
-/* ROCr calls this in each library of HSA_TOOLS_LIB as it starts (runtime.cpp, LoadTools). */
-bool OnLoad(void *table, uint64_t version, uint64_t failed_count, const char *const *failed);
-
 #endif

@@ -6,10 +6,9 @@
 
 #include "ref/devid.h"
 #include "ref/status.h"
-#include "src/inprocess/runtime/hip/hip.h"
 #include "src/inprocess/runtime/loaded.h"
 #include "src/inprocess/runtime/names.h"
-#include "src/inprocess/runtime/runtime.h"
+#include "src/inprocess/runtime/source.h"
 
 /* Only calls whose arguments are the same from ROCm 5 to 7, as hipDeviceProp_t is not. */
 #define FIND(library, name) ((__typeof__(name) *)dlsym(library, #name))
@@ -86,7 +85,7 @@ static void list(dc_gpus_access access, dc_gpus *out)
     if (!library || !FIND(library, hipGetDeviceCount))
         return;
     out->type = DC_TYPE_HIP;
-    if (dc_hip_is_starting()) {
+    if (dc_source_is_entering(DC_TYPE_HIP)) {
         snprintf(out->why_none, sizeof out->why_none, "the HIP runtime is still starting");
         return;
     }
