@@ -1,7 +1,9 @@
 """One property, three drivers: Criterion, libFuzzer and AFL++. See docs/suite.md."""
 
-load("//props:properties.bzl", "PROPERTIES")
+load("//props:properties.bzl", "JOB_PROPERTIES", "PROPERTIES")
 load(":cc.bzl", "dc_binary", "dc_library", "dc_test")
+
+_ALL_PROPERTIES = PROPERTIES | JOB_PROPERTIES
 
 # AFL++'s compiler would swap this in for -fsanitize=fuzzer, but it does not read the file in which
 # Bazel passes link options.
@@ -19,7 +21,7 @@ def dc_properties(name, srcs, deps = [], tags = [], size = "small", **kwargs):
       **kwargs: for the library: data, copts, linkopts, target_compatible_with and so on.
     """
     label = "//%s:%s" % (native.package_name(), name)
-    listed = [property for property, owner in PROPERTIES.items() if owner == label]
+    listed = [property for property, owner in _ALL_PROPERTIES.items() if owner == label]
     if not listed:
         fail("props/properties.bzl names no property of " + label)
     dc_library(
@@ -43,7 +45,7 @@ def dc_properties(name, srcs, deps = [], tags = [], size = "small", **kwargs):
 
 def _refuse_strays():
     for path in native.glob(["corpus/**", "dictionaries/**"], allow_empty = True):
-        if path.split("/")[1].removesuffix(".dict") not in PROPERTIES:
+        if path.split("/")[1].removesuffix(".dict") not in _ALL_PROPERTIES:
             fail("fuzz/%s belongs to no property in props/properties.bzl" % path)
 
 def dc_fuzz_targets(name):
@@ -54,7 +56,7 @@ def dc_fuzz_targets(name):
     """
     _refuse_strays()
     native.config_setting(name = "afl", define_values = {"fuzz_engine": "afl"})
-    for property, library in PROPERTIES.items():
+    for property, library in _ALL_PROPERTIES.items():
         native.filegroup(
             name = property + "_samples",
             srcs = native.glob(
@@ -74,6 +76,8 @@ def dc_fuzz_targets(name):
             deps = [library, "//props/engine"],
             **common
         )
+        if property in JOB_PROPERTIES:
+            continue
         dc_binary(
             name = property + "_bin",
             testonly = True,

@@ -25,3 +25,9 @@ PROPERTIES = {
     "placement_cpus": "//props/placement:parsers",
     "placement_env_file": "//props/placement:parsers",
 }
+
+# These run whole jobs, in processes where no fuzzer's counters would follow. They are only seeded.
+JOB_PROPERTIES = {
+    "run_does_no_harm": "//props/run:properties",
+    "run_never_clean": "//props/run:properties",
+}
