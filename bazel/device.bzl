@@ -29,7 +29,7 @@ def _device_object_impl(ctx):
     arguments.add_all(ctx.attr.copts)
     arguments.add_all(headers.defines, format_each = "-D%s")
     arguments.add_all(headers.system_includes, before_each = "-isystem")
-    arguments.add_all(["-I.", "-O2", "-c", ctx.file.src, "-o", output])
+    arguments.add_all(["-I.", ctx.attr.optimization, "-c", ctx.file.src, "-o", output])
     ctx.actions.run(
         executable = VENDORS[ctx.attr.vendor].compiler,
         arguments = [arguments],
@@ -50,6 +50,7 @@ device_object = rule(
     attrs = {
         "copts": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo], doc = "For their headers and defines."),
+        "optimization": attr.string(default = "-O2"),
         "src": attr.label(mandatory = True, allow_single_file = True),
         "vendor": attr.string(mandatory = True, values = list(VENDORS)),
         "_host": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),

@@ -1,5 +1,6 @@
 load("@devcheck_kokkos//:found.bzl", "FOUND", "KOKKOS_BACKEND")
 load("//bazel:device.bzl", "VENDORS")
+load("//bazel:kokkos.bzl", "HAS_GPU_KOKKOS_4")
 
 package(default_visibility = ["//:beyond_src"])
 
@@ -12,7 +13,8 @@ filegroup(
                "//gpu_tests/driver:gpu_tests",
                "//gpu_tests/scenario:libobserver.so",
            ] + ["//gpu_tests/scenario:scenario_" + name for name in _BUILDABLE] +
-           (["//gpu_tests/kokkos:scenario_kokkos"] if FOUND and KOKKOS_BACKEND in _BUILDABLE else []),
+           (["//gpu_tests/kokkos:scenario_kokkos"] if FOUND and KOKKOS_BACKEND in _BUILDABLE else []) +
+           (["//gpu_tests/tour:tour_kokkos"] if HAS_GPU_KOKKOS_4 else []),
 )
 
 # Both run the files as they are installed.

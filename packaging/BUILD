@@ -30,9 +30,14 @@ install_files(
 install_files(
     name = "gpu_tests",
     files = {
+        ":libtour": "lib/devcheck/gpu_tests/",
         "//gpu_tests:programs": "lib/devcheck/gpu_tests/",
         "//gpu_tests/kokkos:sources": "share/devcheck/gpu_tests/kokkos/",
         "//gpu_tests/scenario:shared_headers": "share/devcheck/gpu_tests/scenario/",
+        "//gpu_tests/tour:known": "share/devcheck/gpu_tests/tour/known/",
+        "//gpu_tests/tour:operation_sources": "share/devcheck/gpu_tests/tour/operations/",
+        "//gpu_tests/tour:sources": "share/devcheck/gpu_tests/tour/",
+        "//ref:tour/marks.h": "share/devcheck/gpu_tests/tour/ref/tour/",
     },
     visibility = ["//:beyond_src"],
 )
@@ -74,6 +79,11 @@ whole_archive(
 whole_archive(
     name = "libdevcheck_ref",
     library = "//ref",
+)
+
+whole_archive(
+    name = "libtour",
+    library = "//gpu_tests/tour:main",
 )
 
 # The command is among `srcs` here, because as one of `tools` it would be built a second time.

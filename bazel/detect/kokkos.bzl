@@ -25,7 +25,9 @@ def _find_libraries(ctx, root):
         directory = first_existing(ctx, directories, name)
         if directory:
             search = ["-Wl,-rpath," + directory] if name.endswith(".so") and root != "/usr" else []
-            return [directory + "/" + name, "-ldl", "-pthread"] + search
+            containers = directory + "/" + name.replace("core", "containers")
+            libraries = ([containers] if ctx.path(containers).exists else []) + [directory + "/" + name]
+            return libraries + ["-ldl", "-pthread"] + search
     return []
 
 def _read_macros(ctx, path):
@@ -73,7 +75,12 @@ def _kokkos_impl(ctx):
         "usable Kokkos",
         _why_missing(named, include and libraries, macros),
         _BUILD % (libraries + openmp,),
-        {"KOKKOS_BACKEND": backend, "KOKKOS_COPTS": copts, "KOKKOS_VERSION": int(macros.get("VERSION", "0"))},
+        {
+            "KOKKOS_BACKEND": backend,
+            "KOKKOS_COPTS": copts,
+            "KOKKOS_HEADERS": include or "",
+            "KOKKOS_VERSION": int(macros.get("VERSION", "0")),
+        },
     )
 
 detect_kokkos = repository_rule(implementation = _kokkos_impl, environ = ["KOKKOS_ROOT"], local = True)

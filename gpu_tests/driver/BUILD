@@ -8,10 +8,13 @@ dc_binary(
     ]),
     visibility = ["//gpu_tests:__pkg__"],
     deps = [
+        "//gpu_tests/tour:known_file",
         "//ref",
+        "//src/base/system",
         "//src/base/text",
         "//src/command/cli:command",
         "//src/command/run",
+        "//src/command/trace",
         "//src/command/verdict",
         "//src/inprocess/runtime:virtual",
     ],

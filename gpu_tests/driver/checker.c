@@ -1,45 +1,24 @@
 /* The scenarios under `devcheck run`, as a user would run them. */
-#include <errno.h>
-#include <ftw.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "gpu_tests/driver/checks.h"
-#include "src/base/text/escape.h"
-#include "src/command/cli/command.h"
+#include "gpu_tests/driver/files.h"
 
 typedef struct {
     child process;
     json_t *report; /* NULL if there is none */
 } checked_run;
 
-static void make_temporary_directory(char path[PATH_MAX])
-{
-    const char *parent = getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/gpu_tests.XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(path))
-        dc_refuse("cannot create '%s': %s", dc_shown(path).text, strerror(errno));
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 static checked_run run_checked(const setup *node, scenario played, const dc_leniency *leniency)
 {
-    char directory[PATH_MAX], out[PATH_MAX + 16], report[PATH_MAX + 16], virtual_gpus[32];
+    char directory[PATH_MAX], out[PATH_MAX + 16], report[PATH_MAX + 16];
     make_temporary_directory(directory);
     snprintf(out, sizeof out, "%s/run", directory);
     snprintf(report, sizeof report, "%s/report.json", directory);
-    snprintf(virtual_gpus, sizeof virtual_gpus, "--virtual-gpus=%d", node->virtual_gpus);
     command line = {0};
     command_add(&line, LIST(node->devcheck, "run", "--strict", "--out", out, "--json", report));
-    if (node->virtual_gpus)
-        command_add(&line, LIST(virtual_gpus));
+    command_add_node(&line, node);
     if (played.defect == DC_RULE_DEFAULT_INSTANCE)
         command_add(&line, LIST("--forbid-default-instance"));
     for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
@@ -50,7 +29,7 @@ static checked_run run_checked(const setup *node, scenario played, const dc_leni
 
     checked_run run = {.process = child_run(NULL, line.words)};
     run.report = json_load_file(report, 0, NULL);
-    nftw(directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_directory(directory);
     return run;
 }
 
@@ -89,7 +68,13 @@ void check_defects(const setup *node, const char *program, int count)
     /* Not device 127, where a spilt instance carries on into the type. */
     char device[32];
     snprintf(device, sizeof device, "--kokkos-device-id=%d", MIN(count - 1, 126));
-    for (dc_rule rule = 0; rule < DC_FIRST_PLACEMENT_RULE; rule++) {
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
+        if (dc_rules[rule].group != DC_GROUP_CALLS)
+            continue;
+        if (count == 1 && rule == DC_RULE_FOREIGN_MEMORY) {
+            tally_not_run("%s needs two devices; add --virtual-gpus 2", dc_rules[rule].id);
+            continue;
+        }
         if (count == 1 &&
             (rule == DC_RULE_FENCE_WITHOUT_DEVICE || rule == DC_RULE_KERNEL_WITHOUT_DEVICE)) {
             tally_not_run("%s cannot show on device 0; add --virtual-gpus 2", dc_rules[rule].id);

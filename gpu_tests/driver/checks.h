@@ -9,6 +9,7 @@
 typedef struct {
     char *devcheck, *observer; /* paths */
     int virtual_gpus;          /* or 0 */
+    const char *simulated;     /* as in "cuda:4", or NULL */
     dc_leniency leniency;
 } setup;
 
@@ -23,9 +24,10 @@ typedef struct {
 typedef struct {
     size_t count;
     const char *words[2 * DC_RULE_LIMIT + 16];
-    char plant[64];
+    char plant[64], virtual_gpus[32];
 } command;
 void command_add(command *line, const char *const *words);
+void command_add_node(command *line, const setup *node); /* as options of `devcheck run` */
 void command_add_scenario(command *line, scenario played);
 
 /* Without the checker: each stream's ids, against the witness, against the owner of its memory.

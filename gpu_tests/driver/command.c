@@ -6,6 +6,13 @@ void command_add(command *line, const char *const *words)
         line->words[line->count++] = *words++;
 }
 
+void command_add_node(command *line, const setup *node)
+{
+    snprintf(line->virtual_gpus, sizeof line->virtual_gpus, "%d", node->virtual_gpus);
+    if (node->virtual_gpus)
+        command_add(line, LIST("--virtual-gpus", line->virtual_gpus));
+}
+
 void command_add_scenario(command *line, scenario played)
 {
     command_add(line, LIST(played.program, played.devices));

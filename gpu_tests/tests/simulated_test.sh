@@ -16,17 +16,17 @@ test_passes_on_eight_devices() {
     local type
     type=$([[ $VENDOR == cuda ]] && echo 02 || echo 03)
     grep -Eq "ok +second thread +0x${type}0e0028 +0x${type}0e0028 +7 " stdout || fail 'no last stream'
-    expect_equal "$(grep -c 'ok .*catches a planted' stdout)" 9
+    expect_equal "$(grep -c 'ok .*catches a planted' stdout)" 10
     expect_text stdout '=7,0: devices 2 (reference 2, probe 2), current 0 (probe 0)'
     expect_text stdout 'sees 120 launches of 120'
-    expect_text stdout 'gpu_tests: 55 passed, 0 failed, 1 not run'
+    expect_text stdout 'gpu_tests: 56 passed, 0 failed, 1 not run'
 }
 
-test_one_device_leaves_two_defects_unseen() {
+test_one_device_leaves_three_defects_unseen() {
     install_on "$VENDOR" 1
     expect_status 0 "$gpu_tests"
     expect_text stdout 'not run fence-without-device cannot show on device 0'
-    expect_text stdout 'gpu_tests: 18 passed, 0 failed, 3 not run'
+    expect_text stdout 'gpu_tests: 18 passed, 0 failed, 4 not run'
 }
 
 test_keeps_to_the_mask_ignores_other_settings_and_leaves_nothing() {

@@ -1,0 +1,32 @@
+// The standard algorithms that change nothing.
+#include "algorithms.hpp"
+
+FIRST_LAUNCH
+
+OPERATION("adjacent_find", KE::adjacent_find(exec, a))
+OPERATION("all_of", KE::all_of(exec, a, IsOdd{}))
+OPERATION("any_of", KE::any_of(exec, a, IsOdd{}))
+OPERATION("none_of", KE::none_of(exec, a, IsOdd{}))
+OPERATION("count", KE::count(exec, a, 1))
+OPERATION("count_if", KE::count_if(exec, a, IsOdd{}))
+OPERATION("equal", KE::equal(exec, a, b))
+OPERATION("find", KE::find(exec, a, 1))
+OPERATION("find_if", KE::find_if(exec, a, IsOdd{}))
+OPERATION("find_if_not", KE::find_if_not(exec, a, IsOdd{}))
+OPERATION_AFTER("find_end", (Vector part(b, std::pair(0, 2))), KE::find_end(exec, a, part))
+OPERATION("find_first_of", KE::find_first_of(exec, a, b))
+OPERATION("is_partitioned", KE::is_partitioned(exec, a, IsOdd{}))
+OPERATION("is_sorted", KE::is_sorted(exec, a))
+OPERATION("is_sorted_until", KE::is_sorted_until(exec, a))
+OPERATION("lexicographical_compare", KE::lexicographical_compare(exec, a, b))
+OPERATION("max_element", KE::max_element(exec, a))
+OPERATION("min_element", KE::min_element(exec, a))
+OPERATION("minmax_element", KE::minmax_element(exec, a))
+OPERATION("mismatch", KE::mismatch(exec, a, b))
+OPERATION("partition_point", KE::partition_point(exec, a, IsOdd{}))
+OPERATION("reduce", KE::reduce(exec, a))
+OPERATION("reduce with a joiner", KE::reduce(exec, a, 0, Larger{}))
+OPERATION_AFTER("search", (Vector part(b, std::pair(0, 2))), KE::search(exec, a, part))
+OPERATION("search_n", KE::search_n(exec, a, 2, 1))
+OPERATION("transform_reduce", KE::transform_reduce(exec, a, 0, Larger{}, Halve{}))
+OPERATION("transform_reduce of two", KE::transform_reduce(exec, a, b, 0))
