@@ -17,6 +17,7 @@ dc_library(
         "//src/command/stack",
         "//src/command/stack:frame",
         "//src/command/suppress",
+        "//src/command/trace",
         "//src/command/verdict",
         "//src/inprocess/runtime",
         "@devcheck_jansson",

@@ -176,6 +176,11 @@ static json_t *take_notes(const dc_stored_job *stored, const census *all)
                 notes,
                 dc_json_format("Kokkos %s is an unknown release; it was judged as if it were %s.",
                                each->name.text, dc_release_spell(each->judged_as).text));
+    if (stored->traces_not_whole)
+        json_array_append_new(notes,
+                              dc_json_format("Not judged again, being cut short or unreadable: %s. "
+                                             "The findings that were stored with them stand.",
+                                             dc_counted(stored->traces_not_whole, "trace").text));
     if (all->has_gpus_by_id)
         add_note(notes, "Where no launch was witnessed, a rank's GPU is the one that its kernels' "
                         "ids name.");
@@ -240,6 +245,7 @@ void dc_report_describe(dc_report *report)
     census all = take_census(stored);
     add_census(document, report, &all);
     json_object_update_new(document, run_json(report->run));
+    json_object_set_new(document, "traces", json_integer(stored->traces_judged));
     if (stored->runs.count > 1)
         json_object_set_new(document, "runs", runs_json(stored));
     if (json_array_size(stored->missing_calls))

@@ -182,6 +182,7 @@ void dc_parsed_close(dc_parsed *parsed)
     gather_evidence(parsed);
     note_regions(parsed);
     note_kind_of_gpus(parsed);
+    dc_parsed_judge_trace(parsed);
     merge_findings(parsed);
 
     DC_SORT(parsed->instances, compare_instances);

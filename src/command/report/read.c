@@ -40,7 +40,8 @@ static void read_files(dc_stored_job *job, int directory, dc_texts names)
     DC_SORT(names, compare_names);
     dc_stored_file_lines *lines = dc_stored_file_lines_new();
     DC_EACH (name, names) {
-        dc_progress("reading file %td of %zu", name - names.items + 1, names.count);
+        if (!job->is_running)
+            dc_progress("reading file %td of %zu", name - names.items + 1, names.count);
         size_t size;
         const char *why;
         char *bytes = dc_stored_file_load(directory, *name, &size, &why);
@@ -182,6 +183,8 @@ bool dc_read_path(dc_stored_job *job, const char *path)
     seen->value = job;
     if (S_ISDIR(status.st_mode))
         return dc_read_run(job, path, NULL);
+    if (S_ISREG(status.st_mode) && fnmatch("*.trace", path, 0) == 0)
+        return dc_read_trace(job, path);
     size_t size;
     const char *why;
     char *text = dc_stored_file_load(AT_FDCWD, path, &size, &why);

@@ -14,7 +14,11 @@ bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result
 /* Adds what `ps` saw on a node: a document with the key "snapshot" (docs/run-directory.md). */
 void dc_read_snapshot(dc_stored_job *job, const json_t *document);
 
-/* Adds a run directory, or a file with one or more documents of `ps`. False after a message. */
+/* Adds a trace that has no run directory around it. False after a message. */
+bool dc_read_trace(dc_stored_job *job, const char *path);
+
+/* Adds a run directory, a *.trace, or a file with one or more documents of `ps`. False after a
+ * message. */
 bool dc_read_path(dc_stored_job *job, const char *path);
 
 /* For those: takes in the current run's run.json. */

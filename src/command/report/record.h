@@ -59,6 +59,7 @@ void dc_parsed_take_witness(dc_parsed *parsed);
 void dc_parsed_take_gpus(dc_parsed *parsed);
 void dc_parsed_take_work(dc_parsed *parsed);
 void dc_parsed_take_contexts(dc_parsed *parsed);
+void dc_parsed_judge_trace(dc_parsed *parsed);
 void dc_parsed_gather_devices(dc_parsed *parsed);
 const char **dc_parsed_stack(dc_parsed *parsed, int64_t site);
 

@@ -3,6 +3,7 @@
 #ifndef DC_REPORT_STORED_H
 #define DC_REPORT_STORED_H
 
+#include "ref/check.h"
 #include "ref/job/complete.h"
 #include "src/command/job/merged.h"
 #include "src/command/verdict/json.h"
@@ -49,7 +50,9 @@ typedef struct {
     DC_LIST(dc_stored_run) runs;
     DC_LIST(dc_job_region) regions;
     size_t files; /* how many there were, readable or not */
-    int64_t empty_runs;
+    int64_t empty_runs, traces_judged, traces_not_whole;
+    bool is_running;
+    dc_check *check;        /* for traces */
     bool names_directories; /* in problems, as there are several */
     dc_merged findings;
     json_t *problems;      /* why the job is incomplete: {"file", "message"} */
