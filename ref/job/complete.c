@@ -43,19 +43,26 @@ dc_job_launch_state dc_job_judge_launch(const dc_job_launch *launch)
     return launch->size == DC_NONE ? DC_LAUNCH_SIZE_UNKNOWN : DC_LAUNCH_WHOLE;
 }
 
-bool dc_job_may_pass(const dc_job *job, const dc_leniency *leniency,
-                     const dc_job_rule_state rules[DC_RULE_LIMIT], size_t losses)
+bool dc_job_meets_requests(const dc_job *job, const dc_leniency *leniency,
+                           const dc_job_rule_state rules[DC_RULE_LIMIT])
 {
-    bool is_opted_in = false, has_checked = false;
+    bool is_opted_in = false;
     for (size_t i = 0; i < job->process_count; i++) {
         if (leniency->requires_witness && dc_job_witness_gap(&job->processes[i]))
             return false;
         is_opted_in |= job->processes[i].evidence.forbids_default;
     }
-    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         if (is_opted_in && dc_rules[rule].needs & DC_NEEDS_OPT_IN && rules[rule].gap)
             return false;
+    return job->process_count > 0 || !leniency->requires_witness;
+}
+
+bool dc_job_may_pass(const dc_job *job, const dc_leniency *leniency,
+                     const dc_job_rule_state rules[DC_RULE_LIMIT], size_t losses)
+{
+    bool has_checked = false;
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         has_checked |= !rules[rule].gap && dc_rules[rule].severity != DC_ADVICE;
-    }
-    return has_checked && losses == 0;
+    return has_checked && losses == 0 && dc_job_meets_requests(job, leniency, rules);
 }

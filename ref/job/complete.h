@@ -54,6 +54,10 @@ typedef enum {
 
 dc_job_launch_state dc_job_judge_launch(const dc_job_launch *launch);
 
+/* Whether `--require witness` and `--forbid-default-instance`, where they were given, were met. */
+bool dc_job_meets_requests(const dc_job *job, const dc_leniency *leniency,
+                           const dc_job_rule_state rules[DC_RULE_LIMIT]);
+
 /* Whether the lack of an error is a pass: nothing is lost, some rule was checked, and so was what
  * the options of the run asked for. `losses` counts all that the functions above found, and what
  * could not be read. */

@@ -4,6 +4,18 @@
 
 #include "ref/job/judges.h"
 
+/* A control group shows a job only its own GPUs, and numbers them from 0. So a number is the
+ * node's only if more GPUs can be seen than the job was given. A prediction cannot tell that from
+ * the node's size, since it knows nothing of control groups. */
+static bool is_outside_allocation(const dc_job_period *period, const dc_job_process *process,
+                                  const dc_job_device *device)
+{
+    uint32_t given = period->allocation.count;
+    size_t seen = process->predicted ? 0 : period->node->gpu_count + period->node->hidden_gpus;
+    return (seen > given || device->number >= (int32_t)given) &&
+           dc_allocation_excludes(&period->allocation, (uint32_t)device->number);
+}
+
 static void judge_devices(const dc_job_period *period, dc_job_process *process)
 {
     const dc_evidence *evidence = &process->evidence;
@@ -16,7 +28,7 @@ static void judge_devices(const dc_job_period *period, dc_job_process *process)
         const dc_job_device *device = &process->devices[i];
         if (device->is_used && device->gpu->outsider)
             dc_job_raise(period, dc_job_finding_of(DC_RULE_GPU_CONTENDED, process, device));
-        if (device->is_used && dc_allocation_excludes(&period->allocation, device->number)) {
+        if (device->is_used && is_outside_allocation(period, process, device)) {
             dc_job_finding finding = dc_job_finding_of(DC_RULE_OUTSIDE_ALLOCATION, process, device);
             finding.reason.setting = period->allocation.source;
             finding.node_gpu = device->number;

@@ -22,11 +22,13 @@ static void judge_reasons(const dc_job_period *period, const dc_job_process *pro
                           const dc_placement *placement)
 {
     const dc_reasons *reasons = &placement->reasons;
+    /* A runtime that lists no GPUs, such as OpenACC's, worked whatever a vendor's mask says. */
+    bool may_stop = process->device_count > 0 || !process->evidence.has_witness;
     for (size_t i = 0; i < reasons->count; i++) {
         dc_reason_group group = dc_reason_group_of(reasons->list[i].why);
         if (group == DC_REASON_MISREADING && !is_repeat(reasons, i))
             raise_for(period, DC_RULE_SETTING_MISREAD, process, reasons->list[i]);
-        if (group == DC_REASON_STOP)
+        if (group == DC_REASON_STOP && may_stop)
             raise_for(period, DC_RULE_ASSIGNMENT_ABORTS, process, reasons->list[i]);
     }
     if (dc_place_misses_rank(placement))

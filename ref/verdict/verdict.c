@@ -10,19 +10,20 @@ dc_severity dc_verdict_severity(const dc_leniency *leniency, dc_rule rule, dc_se
     return leniency->denied[rule] ? DC_ERROR : found;
 }
 
-static bool may_pass(const dc_leniency *leniency, const dc_verdict_tally *tally)
+static bool has_unmet_request(const dc_leniency *leniency, const dc_verdict_tally *tally)
 {
     for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
         if (tally->unchecked[rule] && dc_verdict_asks_for(leniency, rule))
-            return false;
-    return !tally->is_partial;
+            return true;
+    return tally->has_unmet_request;
 }
 
 dc_conclusion dc_verdict_judge(const dc_leniency *leniency, const dc_verdict_tally *tally)
 {
-    dc_conclusion conclusion = {.word = DC_VERDICT_CLEAN, .own_status = DC_EXIT_CLEAN};
-    if (!may_pass(leniency, tally))
-        conclusion = (dc_conclusion){.word = DC_VERDICT_UNCHECKED, .own_status = DC_EXIT_UNCHECKED};
+    dc_conclusion conclusion = {.has_unmet_request = has_unmet_request(leniency, tally)};
+    bool may_pass = !conclusion.has_unmet_request && !tally->is_partial;
+    conclusion.word = may_pass ? DC_VERDICT_CLEAN : DC_VERDICT_UNCHECKED;
+    conclusion.own_status = may_pass ? DC_EXIT_CLEAN : DC_EXIT_UNCHECKED;
     if (tally->errors > 0 || tally->warnings > 0)
         conclusion.word = DC_VERDICT_FINDINGS;
     if (tally->errors > 0 || (leniency->strict && tally->warnings > 0))

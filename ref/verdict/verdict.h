@@ -30,7 +30,8 @@ dc_severity dc_verdict_severity(const dc_leniency *leniency, dc_rule rule, dc_se
 typedef struct {
     size_t errors, warnings;
     bool unchecked[DC_RULE_LIMIT];
-    bool is_partial; /* nothing was checked, something was lost, or a request was not met */
+    bool is_partial;        /* nothing was checked, or something was lost */
+    bool has_unmet_request; /* other than for a rule: a witness or a region */
     bool has_program_failed;
 } dc_verdict_tally;
 
@@ -43,7 +44,8 @@ typedef enum {
 typedef struct {
     dc_verdict_word word;
     dc_exit status;
-    dc_exit own_status; /* as it would be if the program had not failed */
+    dc_exit own_status;     /* as it would be if the program had not failed */
+    bool has_unmet_request; /* something that was asked for by name was not checked */
 } dc_conclusion;
 
 dc_conclusion dc_verdict_judge(const dc_leniency *leniency, const dc_verdict_tally *tally);

@@ -51,6 +51,7 @@ void dc_words_add_coverage(const dc_job *job, const dc_merged *merged,
             json_array_append_new(checked, json_string(dc_rules[rule].id));
     }
     json_object_set_new(verdict->document, "checked", checked);
+    verdict->has_unmet_request = !dc_job_meets_requests(job, &verdict->leniency, states);
     /* Rules with one reason are printed on one line if they are neighbours. */
     for (dc_rule first = 0; first < DC_RULE_LIMIT; first++)
         for (dc_rule rule = first; *reasons[first].text && rule < DC_RULE_LIMIT; rule++)

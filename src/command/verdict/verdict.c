@@ -66,6 +66,7 @@ dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean)
                                         [DC_VERDICT_FINDINGS] = "findings",
                                         [DC_VERDICT_UNCHECKED] = "unchecked"};
     dc_verdict_tally tally = {.is_partial = !may_be_clean,
+                              .has_unmet_request = verdict->has_unmet_request,
                               .has_program_failed = verdict->has_program_failed};
     memcpy(tally.unchecked, verdict->unchecked, sizeof tally.unchecked);
     size_t i;

@@ -11,7 +11,7 @@ typedef struct {
     json_t *document; /* the JSON report, owned; a command adds its own keys */
     dc_leniency leniency;
     bool unchecked[DC_RULE_LIMIT];
-    bool has_program_failed;
+    bool has_program_failed, has_unmet_request;
     /* Set by dc_verdict_conclude(). */
     size_t errors, warnings;
     dc_conclusion conclusion;

@@ -1,7 +1,7 @@
 load("//bazel:cc.bzl", "dc_test")
 
 dc_test(
-    name = "rules_test",
-    srcs = ["rules_test.c"],
+    name = "verdict_test",
+    srcs = glob(["*.c"]),
     deps = ["//ref"],
 )

@@ -1,0 +1,114 @@
+/* What props/job does not draw: scripts as ranks, several runs, and jobs that are seen in part. */
+#include "tests/ref/job/jobs.h"
+
+TestSuite(launches, .init = reset, .fini = reset);
+
+static dc_job_process *add_at(int64_t rank, int32_t used, int64_t started, const char *starter)
+{
+    dc_job_process *process = add_rank(rank, used);
+    process->started = started;
+    process->ended = started + 1;
+    process->size = 2;
+    process->starter = starter;
+    process->launch_name = starter ? NULL : "x";
+    return process;
+}
+
+Test(launches, ranks_that_run_two_programs_meet_turn_by_turn)
+{
+    for (int is_named = 0; is_named < 2; is_named++) {
+        reset();
+        const char *starter = is_named ? NULL : "s";
+        add_at(0, 1, 6, starter);
+        add_at(0, 0, 2, starter);
+        add_at(1, 1, 4, starter);
+        add_at(1, 1, 8, starter);
+        EXPECT_RAISED(GPU_SHARED, "0:e:1 3:e:0");
+        cr_expect(job.launch_count == 1 && dc_job_judge_launch(job.launches) == DC_LAUNCH_WHOLE);
+    }
+}
+
+Test(launches, a_program_that_only_one_rank_runs_is_no_launch)
+{
+    for (int is_named = 0; is_named < 2; is_named++) {
+        reset();
+        const char *starter = is_named ? NULL : "s";
+        add_at(0, 1, 2, starter);
+        add_at(0, 0, 6, starter);
+        add_at(1, 1, 8, starter);
+        EXPECT_RAISED(GPU_SHARED, "");
+        cr_expect(job.launch_count == 1 && job.launches->missing == 0);
+    }
+}
+
+Test(launches, a_starter_is_of_one_host)
+{
+    add_at(0, 0, 2, "s");
+    add_at(0, 0, 4, "s")->host = "b";
+    add_at(1, 1, 2, "s");
+    judge();
+    cr_expect(job.launch_count == 2 && job.launches[1].missing == 1);
+}
+
+Test(launches, one_run_does_not_fill_anothers_gaps)
+{
+    add_at(0, 0, 2, NULL);
+    add_at(1, 1, 2, NULL)->run = 1;
+    add_at(1, 1, 2, NULL)->is_forked = true;
+    judge();
+    cr_assert_eq(job.launch_count, 2);
+    cr_expect_eq(dc_job_judge_launch(job.launches), DC_LAUNCH_LACKS_RANKS);
+    cr_expect(job.processes[0].lacks_peers && !dc_job_is_placed(&job));
+}
+
+Test(launches, missing_ranks_come_as_ranges)
+{
+    static const int64_t ranks[] = {2, 3, 3, 5}, gaps[][2] = {{0, 1}, {4, 4}, {6, 8}};
+    for (size_t i = 0; i < DC_COUNT(ranks); i++)
+        add_rank(ranks[i], 0)->size = 9;
+    judge();
+    dc_job_rank_gap gap = {.last = DC_NONE};
+    for (size_t i = 0; i < DC_COUNT(gaps); i++)
+        cr_expect(dc_job_next_missing(job.launches, &gap) && gap.first == gaps[i][0] &&
+                  gap.last == gaps[i][1]);
+    cr_expect(!dc_job_next_missing(job.launches, &gap) && job.launches->missing == 6);
+}
+
+Test(launches, one_task_or_one_node_is_not_a_loss)
+{
+    static const struct {
+        bool is_one_task, is_snapshot, has_peer;
+        int64_t size;
+        dc_job_launch_state state;
+    } rows[] = {{true, false, false, 4, DC_LAUNCH_ONE_TASK},
+                {true, false, false, 1, DC_LAUNCH_WHOLE},
+                {true, false, true, 4, DC_LAUNCH_LACKS_RANKS},
+                {false, true, false, 4, DC_LAUNCH_WHOLE},
+                {false, false, true, DC_NONE, DC_LAUNCH_SIZE_UNKNOWN}};
+    for (size_t i = 0; i < DC_COUNT(rows); i++) {
+        reset();
+        dc_job_process *process = add_rank(0, 0);
+        process->is_one_task = rows[i].is_one_task;
+        process->is_snapshot = rows[i].is_snapshot;
+        process->size = rows[i].size;
+        if (rows[i].has_peer)
+            add_rank(1, 1)->size = rows[i].size;
+        judge();
+        cr_expect_eq(dc_job_judge_launch(job.launches), rows[i].state, "row %zu", i);
+        cr_expect_eq(dc_job_is_placed(&job), rows[i].state != DC_LAUNCH_LACKS_RANKS);
+    }
+}
+
+Test(launches, a_job_is_placed_once_no_rank_is_still_to_start_work)
+{
+    cr_expect(!dc_job_is_placed(&job));
+    dc_job_process *late = add_lone(DC_NONE, 0, 1);
+    cr_expect(!dc_job_is_placed(&job));
+    add_lone(0, 0, DC_NONE)->marks = DC_MARK_INCOMPLETE;
+    add_lone(DC_NONE, 0, 1);
+    cr_expect(dc_job_is_placed(&job));
+    late->marks = DC_MARK_INCOMPLETE;
+    cr_expect(!dc_job_is_placed(&job));
+    late->is_forked = true;
+    cr_expect(dc_job_is_placed(&job));
+}

@@ -1,0 +1,168 @@
+#include "tests/ref/job/jobs.h"
+
+TestSuite(sharing, .init = reset, .fini = reset);
+
+Test(sharing, is_an_error_beside_an_idle_gpu)
+{
+    add_rank(3, 1);
+    add_rank(1, 1);
+    add_rank(2, 0);
+    add_rank(64, 1);
+    EXPECT_RAISED(GPU_SHARED, "1:e:1 0:e:0 3:e:0");
+    const dc_job_finding *found = first_of(DC_RULE_GPU_SHARED);
+    cr_expect(found->node_gpu == 1 && found->device->gpu == &gpus[1]);
+    cr_expect(found->figures.ranks == 3 && found->figures.gpus == 4 && found->figures.idle == 2);
+    cr_expect(found->figures.local_ranks == 0xB && !found->figures.through_mps);
+    const dc_job_node *node = job.nodes;
+    cr_expect(node->idle_gpus == 2 &&
+              node->marks == (DC_MARK_SHARED | DC_MARK_MISPLACED | DC_MARK_IDLE));
+    cr_expect(node->gpus[0].marks == 0 && node->gpus[1].marks == DC_MARK_SHARED &&
+              node->gpus[2].marks == DC_MARK_IDLE);
+}
+
+Test(sharing, is_a_warning_with_none_idle_and_tells_mps)
+{
+    for (int rank = 0; rank < 6; rank++)
+        add_rank(rank, rank % GPUS);
+    gpus[0].has_mps = true;
+    EXPECT_RAISED(GPU_SHARED, "0:w:1 1:w:1 4:w:0 5:w:0");
+    cr_expect(findings[0].figures.through_mps && !findings[1].figures.through_mps);
+    cr_expect_eq(job.nodes->marks, DC_MARK_SHARED);
+}
+
+Test(sharing, counts_gpus_behind_masks_but_not_those_of_other_jobs)
+{
+    static const struct {
+        const char *given, *expected;
+        uint32_t idle;
+    } rows[] = {{"A=1", "0:e:1 1:e:0", 2},
+                {"SLURM_GPUS_ON_NODE=1", "0:w:1 1:w:0", 0},
+                {"SLURM_GPUS_ON_NODE=2", "0:e:1 1:e:0", 1},
+                {"SLURM_GPUS_ON_NODE=8", "0:e:1 1:e:0", 2}};
+    for (size_t i = 0; i < DC_COUNT(rows); i++) {
+        reset();
+        const char *const *environment = LIST(rows[i].given);
+        for (int rank = 0; rank < 2; rank++) {
+            dc_job_process *process = add_rank(rank, 0);
+            process->device_count = 1;
+            process->gpus_on_node = 3 - rank;
+            process->settings.environment = environment;
+        }
+        EXPECT_RAISED(GPU_SHARED, rows[i].expected);
+        cr_expect(findings->figures.idle == rows[i].idle && job.nodes->hidden_gpus == 2);
+    }
+}
+
+Test(sharing, needs_an_overlap_between_launches)
+{
+    static const struct {
+        int64_t started, ended, first_ended;
+        const char *expected;
+    } rows[] = {
+        {19, 30, 20, "0:e:1 1:e:0"}, {20, 30, 20, ""},      {0, 10, 20, ""},
+        {0, 11, 20, "1:e:1 0:e:0"},  {15, 30, DC_NONE, ""}, {15, DC_NONE, 20, "0:e:1 1:e:0"}};
+    for (size_t i = 0; i < DC_COUNT(rows); i++) {
+        reset();
+        add_lone(0, 10, rows[i].first_ended);
+        add_lone(0, rows[i].started, rows[i].ended);
+        EXPECT_RAISED(GPU_SHARED, rows[i].expected);
+    }
+}
+
+Test(sharing, sees_a_long_process_behind_a_short_one)
+{
+    add_lone(0, 0, 100);
+    add_lone(0, 10, 20);
+    add_lone(0, 30, 40);
+    add_lone(0, 100, 110);
+    EXPECT_RAISED(GPU_SHARED, "0:e:1 1:e:0 2:e:0");
+    cr_expect(job.processes[2].period == job.processes &&
+              job.processes[3].period == &job.processes[3]);
+}
+
+Test(sharing, a_gpu_of_an_earlier_launch_is_idle_all_the_same)
+{
+    for (int gpu = 1; gpu < GPUS; gpu++)
+        add_lone(gpu, 0, gpu == 1 ? 11 : 10);
+    add_rank(0, 0);
+    add_rank(1, 0);
+    cr_expect_eq(first_of(DC_RULE_GPU_SHARED)->figures.idle, 0); /* the first joins them all */
+    reset();
+    for (int gpu = 1; gpu < GPUS; gpu++)
+        add_lone(gpu, 0, 10);
+    add_rank(0, 0);
+    add_rank(1, 0);
+    cr_expect_eq(first_of(DC_RULE_GPU_SHARED)->figures.idle, 3);
+    cr_expect_eq(job.nodes->idle_gpus, 0);
+}
+
+Test(sharing, a_process_with_no_end_may_keep_its_gpu_busy)
+{
+    add_lone(1, 0, DC_NONE);
+    add_rank(0, 0);
+    add_rank(1, 0);
+    cr_expect_eq(first_of(DC_RULE_GPU_SHARED)->figures.idle, 2);
+}
+
+Test(sharing, so_may_a_context_whose_work_went_unseen)
+{
+    for (int rank = 0; rank < 2; rank++) {
+        dc_job_process *process = add_rank(rank, 0);
+        process->has_unseen_work = rank == 0;
+        process->devices[1 + rank].has_context = true;
+    }
+    cr_expect_eq(first_of(DC_RULE_GPU_SHARED)->figures.idle, 2);
+}
+
+Test(sharing, tests_and_runs_are_not_ranks)
+{
+    for (uint32_t scope = 0; scope < 3; scope++)
+        add_lone(0, 10 - scope, 20)->scope = scope % 2;
+    EXPECT_RAISED(GPU_SHARED, "2:e:1 0:e:0");
+}
+
+Test(sharing, a_process_does_not_share_with_itself)
+{
+    dc_job_process *process = add_rank(0, 0);
+    process->devices[1] = process->devices[0]; /* through a second runtime */
+    EXPECT_RAISED(GPU_SHARED, "");
+    cr_expect_eq(job.nodes->gpu_count, 3);
+}
+
+Test(sharing, partitions_with_one_name_go_by_number_or_not_at_all)
+{
+    static const struct {
+        int32_t numbers[2];
+        const char *expected;
+        size_t gpu_count;
+    } rows[] = {{{1, 1}, "0:w:1 1:w:0", 1}, {{1, 0}, "", 2}, {{DC_NONE, DC_NONE}, "", 0}};
+    for (size_t i = 0; i < DC_COUNT(rows); i++) {
+        reset();
+        gpus[0].is_partition = true;
+        for (int rank = 0; rank < 2; rank++) {
+            dc_job_process *process = add_rank(rank, 0);
+            process->device_count = 1;
+            process->devices->number = rows[i].numbers[rank];
+        }
+        EXPECT_RAISED(GPU_SHARED, rows[i].expected);
+        cr_expect_eq(job.nodes->gpu_count, rows[i].gpu_count);
+        cr_expect_eq(dc_job_gap(job.processes, DC_RULE_GPU_SHARED),
+                     rows[i].gpu_count ? DC_GAP_NONE : DC_GAP_GPUS_NOT_COMPARABLE);
+    }
+}
+
+Test(sharing, a_whole_gpu_is_one_whatever_its_number)
+{
+    add_rank(0, 0)->devices->number = DC_NONE;
+    add_rank(1, 0);
+    gpus[1].pci = gpus[0].pci; /* as MIG instances have */
+    EXPECT_RAISED(GPU_SHARED, "0:e:1 1:e:0");
+    cr_expect(job.nodes->gpu_count == GPUS && job.nodes->gpus[0].gpu == &gpus[1]);
+}
+
+Test(sharing, a_host_program_leaves_no_gpu_idle)
+{
+    add_rank(0, DC_NONE)->gpus_on_node = 8;
+    judge();
+    cr_expect(job.nodes->gpu_count == 0 && job.nodes->idle_gpus == 0 && job.nodes->marks == 0);
+}
