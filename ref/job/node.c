@@ -40,9 +40,12 @@ static void sort_and_drop_repeats(dc_job_node *node, size_t count)
 {
     qsort(node->gpus, count, sizeof *node->gpus, compare_gpus);
     node->gpu_count = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (i == 0 || compare_gpus(&node->gpus[node->gpu_count - 1], &node->gpus[i]))
             node->gpus[node->gpu_count++] = node->gpus[i];
+        else if (node->gpus[i].number != DC_NONE)
+            node->gpus[node->gpu_count - 1].number = node->gpus[i].number;
+    }
 }
 
 void dc_job_list_gpus(dc_job_node *node)

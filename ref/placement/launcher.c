@@ -149,14 +149,14 @@ const char *dc_launcher_gpu_binding(const dc_process *process)
                      {"SLURM_TRES_BIND", "gpu:"},
                      {"SLURM_TRES_PER_TASK", "gpu"},
                      {"SLURM_GPUS_PER_TASK", ""}};
-    dc_ranks ranks = dc_launcher_ranks(process);
-    if (!is_slurm(&ranks) || dc_launcher_is_alone(process))
-        return NULL;
     for (size_t i = 0; i < DC_COUNT(variables); i++) {
         const char *entry = dc_process_find(process, variables[i].name);
         const char *part = entry ? strstr(dc_process_value(entry), variables[i].part) : NULL;
         if (!part)
             continue;
+        dc_ranks ranks = dc_launcher_ranks(process);
+        if (!is_slurm(&ranks) || dc_launcher_is_alone(process))
+            return NULL;
         const char *none = strstr(part, "none");
         return none && !memchr(part, '+', (size_t)(none - part)) ? NULL : entry;
     }

@@ -5,6 +5,7 @@
 #include "src/base/text/hash.h"
 #include "src/base/text/terminal.h"
 
+#define FIRST_BLOCK_SIZE ((size_t)512)
 #define BLOCK_SIZE ((size_t)64 << 10)
 
 struct dc_pool_block {
@@ -35,8 +36,9 @@ void *dc_pool_take(dc_pool *pool, size_t count, size_t size)
     if (bytes > BLOCK_SIZE / 8)
         return add_block(pool, bytes);
     if (!pool->next || bytes > pool->left) {
-        pool->next = add_block(pool, BLOCK_SIZE);
-        pool->left = BLOCK_SIZE;
+        /* Most pools are those of small tables. */
+        pool->left = pool->next || bytes > FIRST_BLOCK_SIZE ? BLOCK_SIZE : FIRST_BLOCK_SIZE;
+        pool->next = add_block(pool, pool->left);
     }
     pool->next += bytes;
     pool->left -= bytes;

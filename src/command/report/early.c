@@ -29,13 +29,15 @@ static void print_findings(FILE *stream, const json_t *findings)
 }
 
 /* In one write, since the job is writing too. A lone process with nothing amiss is no news. */
-static void print(const dc_job *job, dc_merged *findings, const dc_leniency *leniency, FILE *stream)
+static void print(const dc_job *job, dc_merged *findings, const dc_leniency *leniency,
+                  dc_suppressions *known, FILE *stream)
 {
     dc_verdict verdict = dc_verdict_new(leniency);
     dc_merged_sort(findings);
     DC_EACH (entry, findings->entries)
         if (!(*entry)->finding.call)
             dc_words_add_placement(job, *entry, &verdict);
+    dc_suppressions_apply(known, verdict.document);
     const json_t *found = json_object_get(verdict.document, "findings");
     dc_phrase headline = dc_words_headline(job, findings);
     char *text = NULL;
@@ -55,7 +57,7 @@ static void print(const dc_job *job, dc_merged *findings, const dc_leniency *len
 }
 
 bool dc_report_early(const char *directory, const json_t *result, const dc_leniency *leniency,
-                     FILE *stream)
+                     dc_suppressions *known, FILE *stream)
 {
     if (access(directory, R_OK) != 0)
         return false;
@@ -68,7 +70,7 @@ bool dc_report_early(const char *directory, const json_t *result, const dc_lenie
     dc_job_judge(&job, leniency, &storage, &sink);
     bool is_placed = dc_job_is_placed(&job);
     if (is_placed)
-        print(&job, &stored.findings, leniency, stream);
+        print(&job, &stored.findings, leniency, known, stream);
     dc_stored_free(&stored);
     return is_placed;
 }

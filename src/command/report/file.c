@@ -11,8 +11,9 @@
 #define FILE_MAX ((size_t)64 << 20)
 #define LINE_MAX_BYTES ((size_t)1 << 20)
 #define DAMAGED_LINES_MAX 100 /* before the rest of a file is given up */
-#define REMEMBERED_LINES 4096
-#define REMEMBERED_LENGTH 4096
+#define REMEMBERED_LINES 2048
+#define REMEMBERED_LENGTH 16384
+#define LONG_LINE 512 /* such as a list of GPUs, which is worth remembering at once */
 
 typedef struct {
     const char *start;
@@ -44,7 +45,13 @@ void dc_stored_file_lines_free(dc_stored_file_lines *lines)
     free(lines);
 }
 
-/* A new reference, or NULL. */
+static bool holds(const remembered_line *slot, line text)
+{
+    return slot->text && slot->length == text.length &&
+           !memcmp(slot->text, text.start, text.length);
+}
+
+/* A new reference, or NULL. A line has two slots, and moves to the first when it is found. */
 static json_t *parse(dc_stored_file_lines *lines, line text)
 {
     if (text.length > LINE_MAX_BYTES)
@@ -52,17 +59,22 @@ static json_t *parse(dc_stored_file_lines *lines, line text)
     if (!lines || text.length > REMEMBERED_LENGTH)
         return json_loadb(text.start, text.length, 0, NULL);
     uint32_t hash = dc_table_hash(text.start, text.length);
-    remembered_line *slot = &lines->slots[hash % REMEMBERED_LINES];
-    if (slot->text && slot->length == text.length && !memcmp(slot->text, text.start, text.length))
-        return json_incref(slot->record);
-    json_t *record = json_loadb(text.start, text.length, 0, NULL);
-    if (record && slot->candidate == hash) {
-        json_decref(slot->record);
-        free(slot->text);
-        *slot = (remembered_line){strndup(text.start, text.length), text.length,
-                                  json_incref(record), hash};
+    remembered_line *pair = &lines->slots[hash % (REMEMBERED_LINES / 2) * 2];
+    if (holds(&pair[1], text)) {
+        remembered_line found = pair[1];
+        pair[1] = pair[0];
+        pair[0] = found;
     }
-    slot->candidate = hash;
+    if (holds(&pair[0], text))
+        return json_incref(pair[0].record);
+    json_t *record = json_loadb(text.start, text.length, 0, NULL);
+    if (record && (pair[1].candidate == hash || text.length > LONG_LINE)) {
+        json_decref(pair[1].record);
+        free(pair[1].text);
+        pair[1] = (remembered_line){strndup(text.start, text.length), text.length,
+                                    json_incref(record), hash};
+    }
+    pair[1].candidate = hash;
     return record;
 }
 

@@ -69,6 +69,27 @@ static const dc_job_gpu *keep_gpu(dc_stored_job *job, dc_fields *fields)
     return (const dc_job_gpu *)dc_table_at(&job->gpus, &gpu, sizeof gpu)->key;
 }
 
+/* Into job->last_devices. */
+static void read_devices(dc_stored_job *job, dc_fields *fields, const json_t *list)
+{
+    if (list == job->last_gpu_list && !fields->bad_key)
+        return;
+    job->last_devices.count = 0;
+    size_t i;
+    const json_t *item;
+    json_array_foreach (list, i, item) {
+        fields->record = item;
+        dc_job_device *device = DC_APPEND(job->last_devices);
+        device->gpu = keep_gpu(job, fields);
+        device->number = (int32_t)dc_field_optional_number(fields, "number", DC_FIELD_LIST_MAX);
+        device->ordinal = (int32_t)i;
+    }
+    json_decref(job->last_gpu_list);
+    job->last_gpu_list = fields->bad_key ? NULL : json_incref((json_t *)list);
+    if (fields->bad_key)
+        job->last_devices.count = 0;
+}
+
 void dc_parsed_take_gpus(dc_parsed *parsed)
 {
     dc_fields *fields = &parsed->fields;
@@ -80,18 +101,11 @@ void dc_parsed_take_gpus(dc_parsed *parsed)
     const char *why_none = dc_field_optional_text(fields, "why_none");
     if (why_none && !parsed->details.why_no_gpus)
         parsed->details.why_no_gpus = dc_stored_text(parsed->job, why_none);
-    size_t i;
-    const json_t *item, *items = dc_field_list(fields, "visible");
-    json_array_foreach (items, i, item) {
-        fields->record = item;
-        dc_job_device *device = DC_APPEND(runtime->devices);
-        device->gpu = keep_gpu(parsed->job, fields);
-        device->number = (int32_t)dc_field_optional_number(fields, "number", DC_FIELD_LIST_MAX);
-        device->ordinal = (int32_t)i;
+    read_devices(parsed->job, fields, dc_field_list(fields, "visible"));
+    DC_EACH (device, parsed->job->last_devices) {
         device->type = (uint8_t)runtime->type;
+        *DC_APPEND(runtime->devices) = *device;
     }
-    if (fields->bad_key)
-        runtime->devices.count = 0;
 }
 
 void dc_parsed_take_work(dc_parsed *parsed)

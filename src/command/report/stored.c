@@ -19,6 +19,8 @@ void dc_stored_free(dc_stored_job *job)
     free(job->runs.items);
     free(job->regions.items);
     dc_merged_free(&job->findings);
+    json_decref(job->last_gpu_list);
+    free(job->last_devices.items);
     json_decref(job->problems);
     json_decref(job->missing_calls);
     json_decref(job->test_names);

@@ -60,6 +60,8 @@ typedef struct {
     json_t *test_names;    /* that the runs stored; see dc_test_names */
     json_t *snapshots;     /* what `ps` saw of each node */
     dc_table texts, gpus, cpus, surroundings, scopes, region_indices, paths;
+    json_t *last_gpu_list; /* with its devices, since the ranks of a node often have the same */
+    DC_LIST(dc_job_device) last_devices;
     dc_pool pool;
 } dc_stored_job;
 

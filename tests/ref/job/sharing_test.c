@@ -154,10 +154,11 @@ Test(sharing, partitions_with_one_name_go_by_number_or_not_at_all)
 Test(sharing, a_whole_gpu_is_one_whatever_its_number)
 {
     add_rank(0, 0)->devices->number = DC_NONE;
-    add_rank(1, 0);
+    add_rank(1, 0)->devices[1].number = DC_NONE;
     gpus[1].pci = gpus[0].pci; /* as MIG instances have */
     EXPECT_RAISED(GPU_SHARED, "0:e:1 1:e:0");
     cr_expect(job.nodes->gpu_count == GPUS && job.nodes->gpus[0].gpu == &gpus[1]);
+    cr_expect(job.nodes->gpus[0].number == 1 && job.nodes->gpus[1].number == 0);
 }
 
 Test(sharing, a_host_program_leaves_no_gpu_idle)
