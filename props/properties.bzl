@@ -11,7 +11,7 @@ PROPERTIES = {
     "devid_fields": "//props/devid:properties",
     "devid_releases": "//props/devid:properties",
     "release_parse": "//props/devid:properties",
-    "report_sharing": "//props/report:properties",
+    "report_sharing": "//props/job:properties",
     "report_stored_run": "//props/report:properties",
     "setting_parse": "//props/setting:properties",
     "suppress_file": "//props/suppress:properties",
