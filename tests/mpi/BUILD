@@ -49,6 +49,7 @@ sh_library(
     tags = ["block-network"],
     deps = [":job"],
 ) for mpi, vendor in VENDORS.items() for subject in [
+    "advice",
     "bind",
     "guard",
     "run",

@@ -45,7 +45,9 @@ static void take_result(dc_stored_job *job, int directory, const json_t *result)
     run->simulated = dc_stored_text(job, dc_text_at(result, "simulated"));
     run->own_ranks = read_own_ranks(job, json_object_get(result, "variables"));
     run->own_launch = dc_stored_text(job, dc_text_at(result, "launch"));
-    run->outsiders = json_incref(json_object_get(result, "outsiders"));
+    /* Inside one task of a launch, the other tasks would pass for outsiders. */
+    if (run->own_ranks.world_size <= 1)
+        run->outsiders = json_incref(json_object_get(result, "outsiders"));
     run->facts = (dc_job_run){.has_result = true,
                               .status = dc_number_at(result, "status"),
                               .signal = dc_number_at(result, "signal"),

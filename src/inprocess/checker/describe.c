@@ -223,6 +223,8 @@ static void record_gpus(dc_records *records, const dc_gpus *gpus)
         dc_record_text(records, "name", gpu->name);
         if (gpu->is_partition)
             dc_record_flag(records, "partition", true);
+        if (gpu->has_mps)
+            dc_record_flag(records, "mps", true);
         record_near_cpus(records, gpus, gpu);
         dc_record_close(records, '}');
     }

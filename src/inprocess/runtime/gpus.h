@@ -21,6 +21,7 @@ typedef struct {
     bool has_context; /* this process holds one there; false where the vendor cannot tell */
     /* A MIG instance or an AMD partition. Others may have its address, and on AMD its UUID too. */
     bool is_partition;
+    bool has_mps; /* contexts on it run through NVIDIA's Multi-Process Service */
 } dc_gpu;
 
 typedef struct {

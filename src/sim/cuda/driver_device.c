@@ -1,8 +1,11 @@
 /* The stand-in libcuda: what a device says of itself. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "src/sim/cuda/driver.h"
+
+#define MPS_ENABLED 133 /* headers before CUDA 12.3 lack the name */
 
 /* An H100's limits, on fewer multiprocessors, so that what programs size by them stays small. Any
  * other attribute is 0. */
@@ -61,6 +64,10 @@ static int architecture(void)
 
 static int attribute_of(const sim_gpu *gpu, CUdevice_attribute attribute)
 {
+    if (attribute == MPS_ENABLED) {
+        const char *mps = getenv("DEVCHECK_SIM_MPS");
+        return mps && !strcmp(mps, "1");
+    }
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID:
         return (int)gpu->domain;

@@ -9,3 +9,19 @@ sh_test(
     ],
     deps = ["//tests/harness"],
 )
+
+sh_test(
+    name = "jobs_test",
+    size = "small",
+    srcs = ["jobs_test.sh"],
+    data = [
+        "//gpu_tests/sim:cuda_app",
+        "//packaging:runtime",
+        "//src/sim:cuda",
+        "//tests/inprocess/runtime:plain_cuda",
+    ],
+    deps = [
+        "//gpu_tests/sim:shell",
+        "//tests/harness",
+    ],
+)

@@ -166,6 +166,7 @@ dc_test(
     name = "plain_" + name,
     testonly = True,
     srcs = ["plain.c"],
+    visibility = ["//tests:__subpackages__"],
     deps = ["//src/sim:%s_runtime" % name],
 ) for name in VENDORS]
 

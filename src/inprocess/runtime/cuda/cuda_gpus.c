@@ -12,6 +12,9 @@
 #include "src/inprocess/runtime/source.h"
 #include "src/inprocess/runtime/virtual.h"
 
+/* CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which headers and drivers before CUDA 12.3 lack. */
+#define MPS_ENABLED ((CUdevice_attribute)133)
+
 /* A MIG instance has a UUID of its own beside its GPU's, and a name such as "A100 MIG 1g.5gb". */
 static bool is_mig_instance(const dc_cuda_driver *driver, CUdevice device, const CUuuid *own,
                             const char *name)
@@ -43,6 +46,8 @@ static CUresult describe(const dc_cuda_driver *driver, int ordinal, dc_gpu *gpu)
         memcpy(gpu->uuid, "MIG", strlen("MIG"));
     dc_gpu_name_pci(gpu, pci);
     gpu->has_context = active;
+    int mps = 0;
+    gpu->has_mps = !driver->cuDeviceGetAttribute(&mps, MPS_ENABLED, device) && mps;
     return CUDA_SUCCESS;
 }
 
