@@ -1,4 +1,5 @@
 /* The lists of rules that were and were not checked. */
+#include "ref/job/complete.h"
 #include "src/command/job/words.h"
 
 dc_phrase dc_words_gap(const dc_job *job, dc_gap gap, const dc_numbers *processes,
