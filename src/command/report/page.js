@@ -42,7 +42,7 @@ function drawGpu(gpu, index, processes) {
     const kernels = counts.reduce((sum, count) => sum + count, 0);
     const card = make("div", `gpu ${gpu.tone}`,
         make("b", "", gpuTitle(gpu), make("span", "", gpu.tone === "fine" ? "" : gpu.tone)),
-        make("p", "quiet", gpu.name || ""), make("code", "", gpu.pci), make("code", "", gpu.uuid),
+        make("p", "quiet", gpu.name || ""), make("code", "", gpu.number === null ? "" : gpu.pci), make("code", "", gpu.uuid),
         users.length ? make("p", "", ...processLinks(users)) : make("p", "quiet", "no process"));
     if (counts.length)
         card.append(make("p", "quiet", `${grouped(kernels)} kernel${kernels === 1 ? "" : "s"}`));

@@ -100,17 +100,33 @@ static void put_problem(writer *w, const json_t *problem, bool is_shown)
             " class='finding %s' data-rule=%s data-severity=%s><p><b>%s</b> ",
             number, w->list->is_set_aside ? "aside" : severity, dc_text_at(problem, "rule"),
             severity, w->list->is_set_aside ? w->list->key : severity);
-    put_new(page, "", dc_digest_headline(problem), "</p>");
+    dc_page_put(page, "", dc_text_at(problem, "message"), "");
+    if (dc_number_at(problem, "count") > 1)
+        fprintf(page->file, " <span class=quiet>&times;&nbsp;%s</span>",
+                dc_grouped(dc_number_at(problem, "count")).text);
+    fputs("</p>", page->file);
     if (json_is_object(json_object_get(problem, "site")))
         put_new(page, "<pre class=site>in ", dc_stack_spell(json_object_get(problem, "site")),
                 "</pre>");
     json_t *origins = dc_digest_origins(problem);
-    dc_page_put_each(page, "<pre>", origins, "</pre>");
+    dc_page_put_each(page, "<p class=detail>", origins, "</p>");
     json_decref(origins);
-    dc_page_put_each(page, "<pre>", json_object_get(problem, "details"), "</pre>");
+    dc_page_put_each(page, "<p class=detail>", json_object_get(problem, "details"), "</p>");
     put_process_links(page, linked, processes);
     put_stack(page, json_object_get(problem, "stack"));
     fputs("</div>\n", page->file);
+}
+
+/* Backquotes enclose a command. */
+static void put_remedy(const dc_page *page, const char *remedy)
+{
+    char *copy = dc_memory_or_stop(strdup(remedy)), *rest = copy;
+    fputs("<p class=remedy><b>What to do.</b> ", page->file);
+    for (bool is_command = false; rest; is_command = !is_command)
+        dc_page_put(page, is_command ? "<code>" : "", strsep(&rest, "`"),
+                    is_command ? "</code>" : "");
+    fputs("</p>", page->file);
+    free(copy);
 }
 
 static bool share(const json_t *a, const json_t *b, const char *key)
@@ -133,8 +149,7 @@ static size_t put_card(writer *w, const json_t *problems, size_t start)
     dc_page_put_rest(w->page, count, SHOWN_PER_RULE);
     fputs(count > OPEN_PER_RULE ? "</details>\n" : "", w->page->file);
     if (!w->list->is_set_aside)
-        dc_page_put(w->page, "<p class=remedy><b>What to do.</b> ", dc_text_at(first, "remedy"),
-                    "</p>");
+        put_remedy(w->page, dc_text_at(first, "remedy"));
     fputs("</article>\n", w->page->file);
     return start + count;
 }

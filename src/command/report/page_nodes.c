@@ -42,7 +42,7 @@ static state node_state(const dc_page *page, const dc_job_node *node)
     return s;
 }
 
-/* One for each of the node's GPUs, with the findings of the processes that used it. */
+/* One for each of the node's GPUs, with the errors of the processes that used it. */
 static state *new_gpu_states(const dc_page *page, const dc_job_node *node)
 {
     state *states = dc_memory_or_stop(calloc(node->gpu_count + 1, sizeof *states));
@@ -51,8 +51,27 @@ static state *new_gpu_states(const dc_page *page, const dc_job_node *node)
     DC_EACH_OF (process, node->processes, node->process_count)
         DC_EACH_OF (device, (*process)->devices, (*process)->device_count)
             if (device->is_used && device->node_gpu != DC_NONE)
-                add_process(&states[device->node_gpu], page, *process);
+                states[device->node_gpu].has_error |= links_of(page, *process)->has_error;
     return states;
+}
+
+/* A GPU's number is known from the masks of a process that used it. The others go by their
+ * addresses, as in nvidia-smi, if none is hidden and that order fits the known ones. */
+static int32_t *new_gpu_numbers(const dc_job_node *node)
+{
+    int32_t *numbers = dc_memory_or_stop(calloc(node->gpu_count + 1, sizeof *numbers));
+    for (size_t i = 0; i < node->gpu_count; i++)
+        numbers[i] = node->gpus[i].number;
+    DC_EACH_OF (process, node->processes, node->process_count)
+        DC_EACH_OF (device, (*process)->devices, (*process)->device_count)
+            if (device->number != DC_NONE && device->node_gpu != DC_NONE)
+                numbers[device->node_gpu] = device->number;
+    bool goes_by_address = node->hidden_gpus == 0;
+    for (size_t i = 0; i < node->gpu_count; i++)
+        goes_by_address &= numbers[i] == DC_NONE || numbers[i] == (int32_t)i;
+    for (size_t i = 0; goes_by_address && i < node->gpu_count; i++)
+        numbers[i] = (int32_t)i;
+    return numbers;
 }
 
 static json_t *uses_json(const dc_job_process *process, const dc_stored_process *details)
@@ -97,11 +116,13 @@ static json_t *node_json(const dc_page *page, const dc_job_node *node)
 {
     json_t *gpus = json_array(), *processes = json_array();
     state *states = new_gpu_states(page, node);
+    int32_t *numbers = new_gpu_numbers(node);
     DC_EACH_OF (each, node->gpus, node->gpu_count)
         json_array_append_new(
-            gpus, json_pack("[o, o, o, o, s]", dc_json_number(each->number),
+            gpus, json_pack("[o, o, o, o, s]", dc_json_number(numbers[each - node->gpus]),
                             dc_json_text(each->gpu->name), dc_json_text(each->gpu->pci),
                             dc_json_text(each->gpu->uuid), tone_of(states[each - node->gpus])));
+    free(numbers);
     free(states);
     DC_EACH_OF (process, node->processes, node->process_count)
         json_array_append_new(processes, process_json(page, *process));

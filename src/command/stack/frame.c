@@ -27,7 +27,8 @@ json_t *dc_stack_spell(const json_t *named)
         return dc_json_format("%s%s%s:%" PRId64, function, at, frame.file, frame.line);
     if (frame.file)
         return dc_json_format("%s%s%s", function, at, frame.file);
-    return dc_json_format("%s%s%s+0x%" PRIx64 " (%s)", function, at,
+    const char *note = dc_text_at(named, "note");
+    return dc_json_format("%s%s%s+0x%" PRIx64 "%s%s%s", function, at,
                           frame.module ? frame.module : "", (uint64_t)dc_number_at(named, "offset"),
-                          dc_text_at(named, "note"));
+                          note ? " (" : "", note ? note : "", note ? ")" : "");
 }

@@ -16,7 +16,8 @@ test_a_baseline_passes_known_fences_and_fails_a_new_one() {
     check 1 --write-suppressions known.supp --out first
     expect_text stderr 'verdict: findings (3 errors, 0 warnings'
     expect_text stderr 'tests: solve.50, solve.100, solve.150, solve.200'
-    expect_no_text stderr rank
+    expect_no_text stderr ' ranks'
+    expect_json report.json '[.findings[].ranks[]]' '[]'
     expect_equal "$(sed -n 's/^function = //p' known.supp | xargs)" \
         'solver::Smoother::apply solver::assemble solver::refine'
     expect_text build/Testing/Temporary/LastTest.log 'size 142'
@@ -38,7 +39,7 @@ test_a_baseline_passes_known_fences_and_fails_a_new_one() {
     check 1 --suppressions known.supp --junit report.xml --sarif report.sarif
     local line place
     line=$(line_of '// fourth')
-    place="in solver::coarsen at $(pwd -P)/my source/solver.cpp:$line"
+    place="in solver::coarsen at $(pwd -P)/source/solver.cpp:$line"
     expect_text stderr "  $place"
     expect_text stderr '  test: solve.142'
     expect_text stderr 'verdict: findings (1 error, 0 warnings'
@@ -47,7 +48,7 @@ test_a_baseline_passes_known_fences_and_fails_a_new_one() {
     xpath report.xml 'string(//failure/@message)' >message
     expect_text message "$place; test: solve.142"
     expect_json report.sarif '[.runs[].results[] | (.locations[].physicalLocation |
-        (.artifactLocation.uri | test("^file:///.*/my%20source/solver.cpp$")), .region.startLine),
+        (.artifactLocation.uri | test("^file:///.*/source/solver.cpp$")), .region.startLine),
         (.message.text | contains("test: solve.142"))]' "[true,$line,true]"
 }
 

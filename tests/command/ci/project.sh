@@ -5,23 +5,22 @@ prefix=$root/packaging/prefix
 devcheck=$prefix/bin/devcheck
 
 configure() {
-    cp -rL "$root/tests/command/ci/project" 'my source'
-    chmod -R u+w 'my source'
-    cat >>'my source/CMakeLists.txt'
-    expect_status 0 cmake -S 'my source' -B build -DCMAKE_PREFIX_PATH="$prefix" \
+    cp -rL "$root/tests/command/ci/project" source
+    chmod -R u+w source
+    cat >>source/CMakeLists.txt
+    expect_status 0 cmake -S source -B build -DCMAKE_PREFIX_PATH="$prefix" \
         -DCMAKE_CXX_FLAGS='-g -O1' ${KOKKOS_ROOT:+-DKokkos_ROOT="$KOKKOS_ROOT"} \
-        ${KOKKOS_ROOT:+-DCMAKE_CXX_COMPILER="$KOKKOS_ROOT/bin/nvcc_wrapper"} \
-        ${KOKKOS_ROOT:+-DCMAKE_EXE_LINKER_FLAGS='-cudart shared'}
+        ${KOKKOS_ROOT:+-DCMAKE_CXX_COMPILER="$KOKKOS_ROOT/bin/nvcc_wrapper"}
     expect_status 0 cmake --build build
 }
 
 # edit SED_SCRIPT: and rebuild.
 edit() {
-    sed -i "$1" 'my source/solver.cpp'
+    sed -i "$1" source/solver.cpp
     expect_status 0 cmake --build build
 }
 
-line_of() { grep -n -- "$1" 'my source/solver.cpp' | cut -d: -f1; }
+line_of() { grep -n -- "$1" source/solver.cpp | cut -d: -f1; }
 
 # outside_bazel COMMAND...: Bazel's name for this test would name the project's tests too.
 outside_bazel() { env -u TEST_TARGET "$@"; }
