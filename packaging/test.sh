@@ -172,7 +172,7 @@ test_another_bazel_workspace_depends_on_it_by_git_url() {
     cd workspace
     trap 'bazel clean --expunge >/dev/null 2>&1' EXIT
     expect_status 0 bazel test --noshow_progress --test_output=errors --noenable_bzlmod --repository_disable_download //...
-    expect_text stdout '4 tests pass'
+    expect_text stdout '5 tests pass'
 }
 
 test_a_package_that_is_installed_after_a_build_is_found() {
