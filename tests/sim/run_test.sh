@@ -70,6 +70,14 @@ test_a_report_says_simulated() {
     expect_text stderr simulated
 }
 
+test_uuids_follow_the_host_unless_a_node_is_named() {
+    local app=$root/gpu_tests/sim/cuda_app uuid='.nodes[0].gpus[0].uuid'
+    expect_status 0 run --simulate cuda:1 --json host.json -- "$app"
+    DEVCHECK_SIM_NODE=0 expect_status 0 run --simulate cuda:1 --json zero.json -- "$app"
+    expect_json zero.json "$uuid" '"GPU-14009a66-628f-145b-7b72-a25d0c18e932"'
+    expect_json host.json "$uuid == $(jq "$uuid" zero.json)" false
+}
+
 test_a_bad_node_is_refused() {
     for node in '' cuda 4 cuda: sycl:2 cuda:-1 cuda:4x cuda:2,hip:2; do
         expect_status 2 run --simulate "$node" -- true

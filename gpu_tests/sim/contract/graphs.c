@@ -100,11 +100,27 @@ static void check_fork_and_join(cudaStream_t stream)
     OK(cudaEventDestroy(event) | cudaStreamDestroy(side));
 }
 
+static void say_if_sound(cudaStream_t stream, cudaError_t status, void *word)
+{
+    if (stream && !status)
+        say(word);
+}
+
+static void check_host_calls(cudaStream_t stream)
+{
+    *order = '\0';
+    OK(cudaLaunchHostFunc(stream, say, "a"));
+    OK(cudaStreamAddCallback(stream, say_if_sound, "b", 0));
+    OK(cudaStreamSynchronize(stream));
+    OK(strcmp(order, "ab"));
+}
+
 void check_graphs(void)
 {
     cudaStream_t stream;
     OK(cudaSetDevice(0));
     OK(cudaStreamCreate(&stream));
+    check_host_calls(stream);
     check_edges(stream);
     check_copied_arguments();
     check_fork_and_join(stream);

@@ -48,6 +48,7 @@ static const char *use_library(const char *library, unsigned count)
     put_first("LD_AUDIT", library);
     put_first("GLIBC_TUNABLES", SPARE_STORAGE);
     dc_word_export("DEVCHECK_SIM_GPUS", dc_word_format("%u", count));
+    setenv("DEVCHECK_SIM_NODE", "host", 0);
     return NULL;
 }
 

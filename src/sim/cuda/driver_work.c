@@ -168,6 +168,17 @@ CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data)
     TRACED(cuLaunchHostFunc, submit(stream, work), stream, function, data);
 }
 
+static int call_back(CUstream stream, CUstreamCallback callback, void *data)
+{
+    int status = sim_stream_wait(find(stream));
+    return status ? status : DONE(callback(stream, CUDA_SUCCESS, data));
+}
+
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *data, unsigned flags)
+{
+    TRACED(cuStreamAddCallback, call_back(stream, callback, data), stream, callback, data, flags);
+}
+
 CUresult cuGraphLaunch(CUgraphExec graph, CUstream stream)
 {
     TRACED(cuGraphLaunch,

@@ -268,6 +268,13 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
     WITH_CONTEXT(DRIVER(cuLaunchHostFunc)(stream, function, data));
 }
 
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
+                                  unsigned flags)
+{
+    WITH_CONTEXT(
+        DRIVER(cuStreamAddCallback)(stream, (CUstreamCallback)(void *)callback, data, flags));
+}
+
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream)
 {
     WITH_CONTEXT(DRIVER(cuGraphLaunch)(executable, stream));

@@ -91,6 +91,11 @@ int hipGetLastError(void)
     return error;
 }
 
+int hipExtGetLastError(void)
+{
+    return hipGetLastError();
+}
+
 const char *hipGetErrorName(int error)
 {
     return sim_status_names_of(error)->hip;

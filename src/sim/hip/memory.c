@@ -10,6 +10,12 @@ int hipMalloc(void **pointer, size_t size)
     ALLOCATE(SIM_MEMORY_DEVICE, size);
 }
 
+int hipExtMallocWithFlags(void **pointer, size_t size, unsigned flags)
+{
+    (void)flags;
+    ALLOCATE(SIM_MEMORY_DEVICE, size);
+}
+
 int hipMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
 {
     *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;

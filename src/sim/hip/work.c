@@ -82,6 +82,12 @@ int FORM(hipLaunchHostFunc)(void *stream, void (*function)(void *), void *data)
     TRY(sim_work_submit(STREAM(stream), (sim_work){SIM_WORK_HOST, .host = {function, data}}));
 }
 
+int FORM(hipStreamAddCallback)(void *stream, void (*callback)(void *, int, void *), void *data)
+{
+    int status = FORM(hipStreamQuery)(stream);
+    return status ? status : DONE(callback(stream, SIM_OK, data));
+}
+
 int FORM(hipGraphLaunch)(sim_graph *executable, void *stream)
 {
     TRY(sim_work_launch_graph(STREAM(stream), executable));
@@ -182,6 +188,15 @@ typedef struct {
 int hipLaunchKernelExC(const launch_configuration *with, const void *stub, void **arguments)
 {
     TRY(launch(with->stream, stub, with->grid, with->block, with->shared, arguments));
+}
+
+int hipExtLaunchKernel(const void *stub, sim_extent grid, sim_extent block, void **arguments,
+                       size_t shared, void *stream, sim_event *start, sim_event *end)
+{
+    int status = start ? hipEventRecord(start, stream) : SIM_OK;
+    if (!status)
+        status = hipLaunchKernel(stub, grid, block, arguments, shared, stream);
+    return status || !end ? status : hipEventRecord(end, stream);
 }
 
 int hipMemcpyWithStream(void *to, const void *from, size_t size, int direction, void *stream)

@@ -168,7 +168,12 @@ int sim_stream_begin_capture(sim_stream *stream)
         return SIM_CAPTURE_UNSUPPORTED;
     if (stream->capture)
         return SIM_ILLEGAL_STATE;
-    return sim_graph_create(&stream->capture);
+    sim_graph *graph;
+    sim_graph_create(&graph);
+    sim_lock(); /* another stream's capture may be ending */
+    stream->capture = graph;
+    sim_unlock();
+    return SIM_OK;
 }
 
 int sim_stream_end_capture(sim_stream *stream, sim_graph **out)

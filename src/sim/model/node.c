@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "src/sim/model/process.h"
 
@@ -37,10 +38,24 @@ static void read_pci(const char *text, sim_gpu *gpu)
     gpu->slot = (unsigned)strtoul(end + (*end == ':'), &end, 16);
 }
 
+/* With "host", each node of a job has UUIDs of its own. */
+static uint64_t node_number(void)
+{
+    const char *given = getenv("DEVCHECK_SIM_NODE");
+    if (!given || strcmp(given, "host") != 0)
+        return (uint64_t)number_in("DEVCHECK_SIM_NODE", 0, INT32_MAX);
+    char host[256] = "";
+    uint64_t number = 0;
+    gethostname(host, sizeof host - 1);
+    for (const char *c = host; *c; c++)
+        number = number * 257 + (unsigned char)*c;
+    return number;
+}
+
 void sim_node_unmasked(sim_node *node)
 {
     *node = (sim_node){.count = (int)number_in("DEVCHECK_SIM_GPUS", 1, SIM_GPUS_MAX)};
-    uint64_t state = (uint64_t)number_in("DEVCHECK_SIM_NODE", 0, INT32_MAX);
+    uint64_t state = node_number();
     const char *pci = getenv("DEVCHECK_SIM_PCI");
     for (int g = 0; g < node->count; g++) {
         sim_gpu *gpu = &node->gpus[g];
