@@ -6,6 +6,7 @@ dc_binary(
     data = [
         "//src/checker:libdevcheck.so",
         "//src/inprocess/virtual:if_built",
+        "//src/sampler:libdevcheck_sampler.so",
     ],
     visibility = ["//visibility:public"],
     deps = ["//src/command/cli"],

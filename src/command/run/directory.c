@@ -109,7 +109,8 @@ void dc_directory_give_up(const char *path, bool is_ours)
         return;
     unlinkat(dirfd(directory), DC_RUN_RESULT_FILE, 0);
     for (const struct dirent *entry; is_ours && (entry = readdir(directory));)
-        if (fnmatch("*.[0-9]*.[0-9]*.jsonl", entry->d_name, 0) == 0)
+        if (fnmatch("*.[0-9]*.[0-9]*.jsonl", entry->d_name, 0) == 0 ||
+            fnmatch("*.[0-9]*.*.profile*", entry->d_name, 0) == 0)
             unlinkat(dirfd(directory), entry->d_name, 0);
     closedir(directory);
     if (is_ours)

@@ -14,18 +14,19 @@
 #include "src/inprocess/runtime/virtual.h"
 
 #define CHECKER "libdevcheck.so"
+#define SAMPLER "libdevcheck_sampler.so"
 #define NEW_LIST "KOKKOS_TOOLS_LIBS"
 #define OLD_LIST "KOKKOS_PROFILE_LIBRARY"
 
-/* `list`, which may be NULL, with the checker in front and nowhere else. Another installation's
- * would report each rank a second time, as a rival for its own GPU. */
-static char *put_first(const char *checker, const char *list)
+/* `list`, which may be NULL, with a tool of ours in front and nowhere else. Another installation's
+ * checker would report each rank a second time, as a rival for its own GPU. */
+static char *put_first(const char *tool, const char *list)
 {
-    char *result = dc_word_format("%s", checker);
+    char *result = dc_word_format("%s", tool);
     for (size_t length; list && *list; list += length + (list[length] == ';')) {
         length = strcspn(list, ";");
         char *entry = dc_word_format("%.*s", (int)length, list), *shorter = result;
-        if (!dc_setting_is(dc_setting_trim(basename(entry)), CHECKER)) {
+        if (!dc_setting_is(dc_setting_trim(basename(entry)), basename(tool))) {
             result = dc_word_format("%s;%s", shorter, entry);
             free(shorter);
         }
@@ -49,11 +50,11 @@ static const char *tools_in(char *const *words, char *const *word)
     return list;
 }
 
-static bool load_tool(const char *checker, char **words)
+static bool load_tool(const char *tool, char **words)
 {
-    if (strchr(checker, ';')) {
+    if (strchr(tool, ';')) {
         dc_say("Kokkos cannot load '%s', because of the semicolon; move the installation",
-               dc_shown(checker).text);
+               dc_shown(tool).text);
         return false;
     }
     const char *new_list = getenv(NEW_LIST), *old_list = getenv(OLD_LIST);
@@ -64,12 +65,12 @@ static bool load_tool(const char *checker, char **words)
         const char *list = tools_in(words, word);
         if (list) {
             theirs = list;
-            dc_word_replace_from(word, list, put_first(checker, list));
+            dc_word_replace_from(word, list, put_first(tool, list));
         }
     }
     /* Kokkos stops if two places disagree, so all get one list. The old name is all that releases
      * before 3.7 read; later ones print a warning for it, on every rank. */
-    char *list = put_first(checker, theirs);
+    char *list = put_first(tool, theirs);
     if (old_list || !dc_program_has_new_kokkos(words))
         setenv(OLD_LIST, list, 1);
     dc_word_export(NEW_LIST, list);
@@ -85,6 +86,18 @@ bool dc_prepare_checker(char **words)
     if (loaded && !(witness && dc_setting_is(dc_setting_trim(witness), "off")))
         dc_early_prepare(checker, words);
     free(checker);
+    return loaded;
+}
+
+bool dc_prepare_sampler(char **words, const char *percent)
+{
+    setenv("KOKKOS_TOOLS_SAMPLER_PROB", percent, 1);
+    setenv("DEVCHECK_SAMPLER_CLOCK", "gpu", 0);
+    setenv("DEVCHECK_SAMPLER_PER_LABEL", "on", 0); /* or a rare, long kernel would have no time */
+    char *sampler = dc_library_find("lib", "src/sampler", SAMPLER,
+                                    "; move the whole installation, or link to the program");
+    bool loaded = sampler && load_tool(sampler, words);
+    free(sampler);
     return loaded;
 }
 

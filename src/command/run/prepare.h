@@ -9,6 +9,9 @@
  * message. */
 bool dc_prepare_checker(char **words);
 
+/* The same for the sampler. Call it first, so that the checker still sees every kernel. */
+bool dc_prepare_sampler(char **words, const char *percent);
+
 /* False after a message. */
 bool dc_prepare_virtual_gpus(unsigned count);
 

@@ -38,8 +38,12 @@ dc_count *dc_counts_make(dc_count_table *table, const dc_label *label);
 
 static inline void dc_counts_add_call(dc_count *count)
 {
+#ifdef __x86_64__ /* the same as below, of which gcc makes three instructions */
+    __asm__("incq %0" : "+m"(*(uint64_t *)&count->calls));
+#else
     uint64_t calls = atomic_load_explicit(&count->calls, memory_order_relaxed);
     atomic_store_explicit(&count->calls, calls + 1, memory_order_relaxed);
+#endif
 }
 
 void dc_counts_add_time(dc_count *count, bool is_first_call, uint64_t nanoseconds);

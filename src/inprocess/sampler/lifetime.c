@@ -11,6 +11,7 @@
 #include "src/inprocess/sampler/guest.h"
 #include "src/inprocess/sampler/sampler.h"
 #include "src/inprocess/sampler/saving.h"
+#include "src/inprocess/sampler/thread.h"
 #include "src/inprocess/tool/chain.h"
 
 static dc_sample_settings settings;
@@ -46,6 +47,7 @@ static void reset_after_fork(void)
 {
     dc_labels_clear();
     dc_counts_clear();
+    dc_thread_forget_labels();
     dc_gpu_clock_stop_in_child();
     dc_background_reset_in_child();
     dc_saving_note_fork();
@@ -84,6 +86,7 @@ void dc_sampler_forget(void)
     dc_fences_end_one(true);
     dc_labels_clear();
     dc_counts_clear();
+    dc_thread_forget_labels();
 }
 
 void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, void *devices)

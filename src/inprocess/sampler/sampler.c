@@ -1,8 +1,9 @@
 /* The kernel callbacks; src/inprocess/tool passes on all the others. The thread that has the first
- * share takes one of three short ways where it can, and //bench counts their instructions:
+ * share takes a short way where it can, and //bench counts their instructions:
  *
  *   begin()               no sample is due: count down
- *   begin_at_stop()       due by a period, with no extra switched on: hand it to the child
+ *   begin_by_period()     a sample is due, with no extra switched on: hand it to the child
+ *   begin_by_chance()     the same after drawing ahead
  *   begin_known_label()   no sample is due, and the label is the one that came next the last time
  *
  * All else goes through begin_in_full(), which gives the same result for any kernel. */
@@ -25,16 +26,16 @@
 
 /* All written during the first start-up only. */
 static const dc_sample_settings *settings;
-static uint32_t run_of_period;
+static int64_t steps_of_period;
 static bool times_samples; /* for the summary */
 static bool counts_labels; /* for the summary or the per-label mode */
 static bool has_extras;    /* labels, fences or messages */
 static size_t counter_of[DC_SAMPLE_KINDS];
 static dc_begin_callback *child_begin[DC_SAMPLE_KINDS];
 static dc_end_callback *child_end[DC_SAMPLE_KINDS];
-/* The same, or NULL where there is more to do than call them. */
-static dc_begin_callback *shortcut_begin[DC_SAMPLE_KINDS];
-static dc_end_callback *shortcut_end[DC_SAMPLE_KINDS];
+static dc_end_callback
+    *shortcut_end[DC_SAMPLE_KINDS];                 /* the same, or NULL if there is more to do */
+static dc_begin_callback *at_stop[DC_SAMPLE_KINDS]; /* for DC_WAY_COUNT_DOWN */
 
 static dc_share *const first = &dc_thread_first_share;
 
@@ -87,11 +88,8 @@ OUT_OF_LINE static bool count_label(dc_share *share, const char *text, dc_label 
     if (!count)
         return is_first_call;
     dc_counts_add_call(count);
-    if (!is_first_call && label->index > 0 && share->last_count->calls > 0) {
-        share->last_count->next = count;
-        share->last_count->next_text = label->text;
-    }
-    share->last_count = count;
+    if (!is_first_call && label->index > 0)
+        dc_thread_note_label(share, count, label->text);
     return is_first_call;
 }
 
@@ -119,7 +117,7 @@ OUT_OF_LINE static void begin_sample(const char *label, uint32_t devid, uint64_t
 OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
 {
     dc_share *share =
-        dc_thread_is(&dc_thread_ways.thread[DC_WAY_COUNT_DOWN]) ? first : dc_thread_share();
+        dc_thread_is(&dc_thread_ways.thread[DC_WAY_COUNT_LABELS]) ? first : dc_thread_share();
     if (!share) {
         *id = go_without_memory();
         return;
@@ -128,9 +126,9 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
     int64_t *counter = &share->counters[counter_of[kind]];
     bool due = false;
     if ((*counter -= DC_COUNTER_STEP) < 0) { /* as it still is if a short way has found the stop */
-        uint32_t run;
-        due = dc_schedule_pass_stop(&share->schedule, &run);
-        dc_thread_start_run(share, counter, run);
+        dc_schedule_step step = dc_schedule_pass_stop(&share->schedule);
+        dc_thread_start_run(share, counter, step.run * DC_COUNTER_STEP);
+        due = step.is_due;
     }
     dc_label *entry = NULL;
     bool is_first_call = counts_labels && count_label(share, label, &entry);
@@ -143,42 +141,72 @@ static inline int64_t *first_counter(dc_call kind)
     return &first->counters[kind == DC_CALL_FOR ? 0 : counter_of[kind]];
 }
 
-static inline void begin_at_stop(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
+static inline void hand_to_child(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
 {
-    dc_slot *slot = first->free_slots;
-    dc_begin_callback *child = shortcut_begin[kind];
-    if (!child || !slot) {
+    dc_slot *slot = dc_slots_open(&first->free_slots);
+    *id = slot->id;
+    child_begin[kind](label, devid, &slot->child_id);
+}
+
+static inline void begin_by_period(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
+{
+    if (!first->free_slots) {
         begin_in_full(label, devid, id, kind);
         return;
     }
-    dc_thread_start_run(first, first_counter(kind), run_of_period);
-    *id = dc_slots_open(&first->free_slots)->id;
-    child(label, devid, &slot->child_id);
+    dc_thread_start_run(first, first_counter(kind), steps_of_period);
+    hand_to_child(label, devid, id, kind);
+}
+
+static inline void begin_by_chance(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
+{
+    if (!first->free_slots) {
+        begin_in_full(label, devid, id, kind);
+        return;
+    }
+    dc_schedule_step step = dc_schedule_pass_stop(&first->schedule);
+    dc_thread_start_run(first, &first->counters[0], step.run * DC_COUNTER_STEP);
+    if (step.is_due)
+        hand_to_child(label, devid, id, kind);
+    else
+        *id = (uint64_t)first->counters[0];
+}
+
+/* Steps the counter, and gives the kernel its id unless it is the stop. */
+static inline bool count_down(uint64_t *id, dc_call kind)
+{
+    int64_t *counter = first_counter(kind);
+    if (!LIKELY((*counter -= DC_COUNTER_STEP) >= 0))
+        return false;
+    *id = (uint64_t) * (volatile int64_t *)counter; /* so that the step is made in memory */
+    return true;
 }
 
 static inline void begin_known_label(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
 {
-    const char *expected = first->last_count->next_text;
-    int64_t *counter = first_counter(kind);
-    if (!LIKELY(*counter >= DC_COUNTER_STEP && expected && label && !strcmp(label, expected))) {
+    if (!LIKELY(label && count_down(id, kind))) {
         begin_in_full(label, devid, id, kind);
         return;
     }
-    first->last_count = first->last_count->next;
-    dc_counts_add_call(first->last_count);
-    *id = (uint64_t)(*counter -= DC_COUNTER_STEP);
+    /* On the stack, these cost less than the registers that would outlive the call. */
+    const char *volatile kept_label = label;
+    uint64_t *volatile kept_id = id;
+    volatile uint32_t kept_devid = devid;
+    if (LIKELY(!strcmp(label, first->last_count->next_text))) {
+        first->last_count = first->last_count->next;
+        dc_counts_add_call(first->last_count);
+    } else {
+        *first_counter(kind) += DC_COUNTER_STEP;
+        begin_in_full(kept_label, kept_devid, kept_id, kind);
+    }
 }
 
 static inline void begin(const char *label, uint32_t devid, uint64_t *id, dc_call kind,
-                         dc_begin_callback *at_stop, dc_begin_callback *known_label)
+                         dc_begin_callback *known_label)
 {
     if (LIKELY(dc_thread_is(&dc_thread_ways.thread[DC_WAY_COUNT_DOWN]))) {
-        int64_t *counter = first_counter(kind);
-        /* Read again, the counter is stepped in memory by one instruction. */
-        if (LIKELY((*counter -= DC_COUNTER_STEP) >= 0))
-            *id = (uint64_t) * (volatile int64_t *)counter;
-        else
-            at_stop(label, devid, id);
+        if (!count_down(id, kind))
+            at_stop[kind](label, devid, id);
     } else if (dc_thread_is(&dc_thread_ways.thread[DC_WAY_COUNT_LABELS])) {
         known_label(label, devid, id);
     } else {
@@ -204,18 +232,20 @@ static inline void end(uint64_t id, dc_call kind)
 }
 
 /* Inlined, the longer ways would cost the shortest one registers. */
+#define WAY(name, way, kind)                                                                       \
+    OUT_OF_LINE static void name##_##way(const char *label, uint32_t devid, uint64_t *id)          \
+    {                                                                                              \
+        begin_##way(label, devid, id, kind);                                                       \
+    }
+
 #define SAMPLE(name, kind)                                                                         \
-    OUT_OF_LINE static void name##_at_stop(const char *label, uint32_t devid, uint64_t *id)        \
-    {                                                                                              \
-        begin_at_stop(label, devid, id, kind);                                                     \
-    }                                                                                              \
-    OUT_OF_LINE static void name##_known_label(const char *label, uint32_t devid, uint64_t *id)    \
-    {                                                                                              \
-        begin_known_label(label, devid, id, kind);                                                 \
-    }                                                                                              \
+    WAY(name, by_period, kind)                                                                     \
+    WAY(name, by_chance, kind)                                                                     \
+    WAY(name, known_label, kind)                                                                   \
+    WAY(name, in_full, kind)                                                                       \
     void kokkosp_begin_parallel_##name(const char *label, uint32_t devid, uint64_t *id)            \
     {                                                                                              \
-        begin(label, devid, id, kind, name##_at_stop, name##_known_label);                         \
+        begin(label, devid, id, kind, name##_known_label);                                         \
     }                                                                                              \
     void kokkosp_end_parallel_##name(uint64_t id)                                                  \
     {                                                                                              \
@@ -226,27 +256,35 @@ SAMPLE(for, DC_CALL_FOR)
 SAMPLE(reduce, DC_CALL_REDUCE)
 SAMPLE(scan, DC_CALL_SCAN)
 
+static void connect_kind(dc_call kind, dc_begin_callback *on_begin, dc_end_callback *on_end)
+{
+    static dc_begin_callback *const in_full[] = {for_in_full, reduce_in_full, scan_in_full};
+    static dc_begin_callback *const by_period[] = {for_by_period, reduce_by_period, scan_by_period};
+    static dc_begin_callback *const by_chance[] = {for_by_chance, reduce_by_chance, scan_by_chance};
+    child_begin[kind] = on_begin;
+    child_end[kind] = on_begin ? on_end : NULL;
+    shortcut_end[kind] = has_extras ? NULL : child_end[kind];
+    if (has_extras || !on_begin)
+        at_stop[kind] = in_full[kind];
+    else
+        at_stop[kind] = dc_schedule_period(settings) ? by_period[kind] : by_chance[kind];
+}
+
 void dc_sampler_prepare(const dc_sample_settings *chosen, bool wants_times)
 {
     settings = chosen;
-    run_of_period = dc_schedule_period(settings) - 1;
+    steps_of_period = ((int64_t)dc_schedule_period(settings) - 1) * DC_COUNTER_STEP;
     times_samples = wants_times;
     counts_labels = times_samples || settings->first_calls;
     has_extras = counts_labels || settings->fences || settings->verbosity;
-    for (dc_call kind = 0; kind < DC_SAMPLE_KINDS; kind++)
+    for (dc_call kind = 0; kind < DC_SAMPLE_KINDS; kind++) {
         counter_of[kind] = settings->period ? kind : 0;
+        connect_kind(kind, NULL, NULL); /* the next tool may launch kernels as it is loaded */
+    }
     /* Messages give a kernel's number, which only begin_in_full() keeps. */
     dc_thread_restart(settings, settings->verbosity ? DC_WAY_IN_FULL
                                 : counts_labels     ? DC_WAY_COUNT_LABELS
                                                     : DC_WAY_COUNT_DOWN);
-}
-
-static void connect_kind(dc_call kind, dc_begin_callback *on_begin, dc_end_callback *on_end)
-{
-    child_begin[kind] = on_begin;
-    child_end[kind] = on_begin ? on_end : NULL;
-    shortcut_begin[kind] = has_extras || !dc_schedule_period(settings) ? NULL : child_begin[kind];
-    shortcut_end[kind] = has_extras ? NULL : child_end[kind];
 }
 
 void dc_sampler_connect(void)

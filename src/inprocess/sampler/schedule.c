@@ -75,12 +75,10 @@ static uint64_t find_next_stop(dc_schedule *schedule)
     return hits ? schedule->block_end - BLOCK + (unsigned)__builtin_ctz(hits) : schedule->block_end;
 }
 
-bool dc_schedule_pass_stop(dc_schedule *schedule, uint32_t *run)
+dc_schedule_step dc_schedule_pass_stop(dc_schedule *schedule)
 {
-    if (schedule->period) {
-        *run = schedule->period - 1;
-        return true;
-    }
+    if (schedule->period)
+        return (dc_schedule_step){schedule->period - 1, true};
     /* A stop that is not due has no draw yet, so it may turn out to be the next stop as well. */
     uint64_t next = schedule->stop + 1;
     bool due;
@@ -88,6 +86,5 @@ bool dc_schedule_pass_stop(dc_schedule *schedule, uint32_t *run)
         due = schedule->stop_is_due;
         schedule->stop = find_next_stop(schedule);
     } while (schedule->stop < next);
-    *run = (uint32_t)(schedule->stop - next);
-    return due;
+    return (dc_schedule_step){(uint32_t)(schedule->stop - next), due};
 }

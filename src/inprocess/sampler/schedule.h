@@ -25,8 +25,12 @@ static inline uint32_t dc_schedule_period(const dc_sample_settings *settings)
 /* Sequence 0 is that of the seed itself. Returns the first run. */
 uint32_t dc_schedule_start(const dc_sample_settings *settings, uint32_t sequence, dc_schedule *out);
 
-/* At a stop: says whether that kernel is a sample, and gives the next run. */
-bool dc_schedule_pass_stop(dc_schedule *schedule, uint32_t *run);
+typedef struct {
+    uint32_t run; /* the next */
+    bool is_due;  /* whether the kernel at the stop is a sample */
+} dc_schedule_step;
+
+dc_schedule_step dc_schedule_pass_stop(dc_schedule *schedule);
 
 /* A seed that is unrelated to those of neighbouring numbers. */
 uint32_t dc_schedule_mix(uint64_t number);

@@ -38,11 +38,10 @@ static dc_share *find_or_add_idle_share(void)
 
 static void start_schedule(dc_share *share)
 {
-    static dc_count before_the_first; /* which nothing is ever noted to follow */
     uint32_t run = dc_schedule_start(settings, share->sequence, &share->schedule);
     for (size_t i = 0; i < DC_SAMPLE_KINDS; i++)
-        dc_thread_start_run(share, &share->counters[i], run);
-    share->last_count = &before_the_first;
+        dc_thread_start_run(share, &share->counters[i], run * DC_COUNTER_STEP);
+    share->last_count = NULL;
     share->kernels = 0;
     share->started = true;
 }
@@ -65,7 +64,7 @@ static dc_share *join(void)
     errno = callers_errno;
     if (!is_kept)
         leave(share);
-    else if (share == &dc_thread_first_share)
+    else if (share == &dc_thread_first_share && first_way != DC_WAY_COUNT_LABELS)
         dc_thread_ways.thread[first_way] = share->thread;
     return is_kept ? share : NULL;
 }
@@ -90,6 +89,31 @@ void dc_thread_restart(const dc_sample_settings *new_settings, dc_way way)
     first_way = way;
     for (dc_share *share = &dc_thread_first_share; share; share = share->next)
         share->started = false;
+}
+
+static void expect_after(dc_count *count, dc_count *next, const char *next_text)
+{
+    count->next = next;
+    count->next_text = next_text;
+}
+
+void dc_thread_note_label(dc_share *share, dc_count *count, const char *text)
+{
+    if (!count->next)
+        expect_after(count, count, text); /* any guess will do, and spares the short way a test */
+    if (share->last_count)
+        expect_after(share->last_count, count, text);
+    share->last_count = count;
+    _Atomic uintptr_t *way = &dc_thread_ways.thread[DC_WAY_COUNT_LABELS];
+    if (share == &dc_thread_first_share && first_way == DC_WAY_COUNT_LABELS && !*way)
+        *way = share->thread;
+}
+
+void dc_thread_forget_labels(void)
+{
+    dc_thread_ways.thread[DC_WAY_COUNT_LABELS] = 0;
+    for (dc_share *share = &dc_thread_first_share; share; share = share->next)
+        share->last_count = NULL;
 }
 
 bool dc_thread_any_alive(void)

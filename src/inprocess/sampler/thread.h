@@ -24,7 +24,7 @@ typedef struct dc_share {
     uint32_t sequence;
     _Atomic uintptr_t thread; /* whose share it is, or 0 */
     dc_slot *free_slots;
-    dc_count *last_count; /* of the last kernel; never NULL */
+    dc_count *last_count; /* of a recent kernel, and with a `next`; or NULL */
     uint64_t kernels;     /* those that did not take a short way */
     dc_schedule schedule;
     bool started;
@@ -36,7 +36,7 @@ typedef struct dc_share {
 /* Which short way the first share's thread may take. */
 typedef enum {
     DC_WAY_COUNT_DOWN,
-    DC_WAY_COUNT_LABELS,
+    DC_WAY_COUNT_LABELS, /* open only once the share has a last_count */
     DC_WAY_IN_FULL,
     DC_WAYS
 } dc_way;
@@ -52,13 +52,19 @@ extern __attribute__((visibility("hidden"))) dc_share dc_thread_first_share;
 
 static inline bool dc_thread_is(const _Atomic uintptr_t *thread)
 {
-    return atomic_load_explicit(thread, memory_order_relaxed) ==
-           (uintptr_t)__builtin_thread_pointer();
+    uintptr_t self = (uintptr_t)__builtin_thread_pointer();
+#ifdef __x86_64__ /* the same as below, but gcc folds no atomic load into a comparison */
+    bool is_same;
+    __asm__ volatile("cmp %2, %1" : "=@ccz"(is_same) : "r"(self), "m"(*(const uintptr_t *)thread));
+    return is_same;
+#else
+    return atomic_load_explicit(thread, memory_order_relaxed) == self;
+#endif
 }
 
-static inline void dc_thread_start_run(dc_share *share, int64_t *counter, uint32_t run)
+static inline void dc_thread_start_run(dc_share *share, int64_t *counter, int64_t run_in_steps)
 {
-    *counter = run * DC_COUNTER_STEP + ++share->runs % DC_COUNTER_STEP;
+    *counter = run_in_steps + ++share->runs % DC_COUNTER_STEP;
 }
 
 /* Makes all threads start from the beginning of a schedule. No other may be launching kernels.
@@ -67,6 +73,12 @@ void dc_thread_restart(const dc_sample_settings *settings, dc_way way);
 
 /* The calling thread's share, which it is given if need be. NULL if there is no memory. */
 dc_share *dc_thread_share(void);
+
+/* Notes that the thread's kernel had this label, whose first calls are past. */
+void dc_thread_note_label(dc_share *share, dc_count *count, const char *text);
+
+/* After dc_counts_clear(). */
+void dc_thread_forget_labels(void);
 
 /* Whether any thread that has launched a kernel is still alive. */
 bool dc_thread_any_alive(void);

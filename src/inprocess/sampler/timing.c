@@ -31,12 +31,13 @@ void dc_timing_begin(dc_slot *slot)
 
 void dc_timing_end(const dc_slot *slot, bool is_fenced)
 {
+    bool is_own = dc_thread_is(&slot->share->thread);
     if (slot->gpu_sample) {
-        dc_gpu_clock_end(dc_thread_is(&slot->share->thread));
+        dc_gpu_clock_end(is_own);
         return;
     }
     uint64_t nanoseconds = dc_guest_now_ns() - slot->began_ns;
-    dc_share *share = dc_thread_share();
+    dc_share *share = is_own ? slot->share : dc_thread_share();
     dc_count *count = share ? dc_thread_count(share, slot->label) : NULL;
     if (count)
         dc_counts_add_time(count, slot->is_first_call, nanoseconds);
