@@ -86,9 +86,13 @@ static bool run_graph()
         return false;
     for (int i = 0; i < 3; i++)
         launch("captured", result, 1);
-    if (cudaStreamEndCapture(stream, &graph) || cudaGraphInstantiate(&ready, graph, 0) ||
-        cudaGraphLaunch(ready, stream))
+    cudaError_t error = cudaStreamEndCapture(stream, &graph);
+    error = error ? error : cudaGraphInstantiate(&ready, graph, 0);
+    error = error ? error : cudaGraphLaunch(ready, stream);
+    if (error) {
+        std::fprintf(stderr, "launches: the graph fails with %s\n", cudaGetErrorName(error));
         return false;
+    }
     float last = 0;
     Kokkos::deep_copy(last, result);
     launch("launched", result, 1000);

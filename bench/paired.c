@@ -182,7 +182,7 @@ static int print_row(row *r, size_t rounds)
         printf("; at most %.2f: %s", r->at_most,
                is_missed                  ? "MISSED"
                : ratio.high <= r->at_most ? "met"
-                                          : "within the interval");
+                                          : "undecided");
     putchar('\n');
     return is_missed;
 }

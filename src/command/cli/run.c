@@ -1,3 +1,4 @@
+#include "ref/sample.h"
 #include "ref/setting.h"
 #include "src/base/system/launched.h"
 #include "src/base/text/escape.h"
@@ -22,6 +23,7 @@ enum {
     TRACE,
     WITNESS,
     BREAK_ON,
+    SAMPLE,
     ERROR_EXITCODE
 };
 
@@ -31,6 +33,8 @@ typedef struct {
     int64_t virtual_gpus, error_exitcode; /* or DC_NONE */
     bool repair, trace, forbid_everywhere;
     const char *witness;
+    const char *sample; /* as typed, or NULL */
+    double percent;
     dc_simulated_node simulated; /* with no vendor, the real one */
     char *regions, *break_on;    /* lists, or NULL */
     char **command;
@@ -68,6 +72,15 @@ static void add_break(options *chosen, const char *id)
     add_to_list(&chosen->break_on, ",", rule->id);
 }
 
+static void read_sample(options *chosen, const char *text)
+{
+    if (dc_sample_percent(text, &chosen->percent) != DC_OK || chosen->percent <= 0 ||
+        chosen->percent > 100)
+        dc_refuse("--sample must be a percentage above 0 and up to 100, not '%s'",
+                  dc_shown(text).text);
+    chosen->sample = text;
+}
+
 /* An optional value needs its =, and would otherwise be taken for the command. */
 static void refuse_detached_region(char **rest)
 {
@@ -95,6 +108,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
     } else if (key == WITNESS) {
         static const char *const amounts[] = {"all", "sample", "off"};
         chosen->witness = amounts[dc_read_choice("--witness", value, amounts, DC_COUNT(amounts))];
+    } else if (key == SAMPLE) {
+        read_sample(chosen, value);
     } else if (key == BREAK_ON) {
         add_break(chosen, value);
     } else if (key == ERROR_EXITCODE) {
@@ -126,6 +141,8 @@ static const struct argp parser = {
              0},
             {"witness", WITNESS, "AMOUNT", 0,
              "How much GPU work is witnessed: all (the default), sample or off", 0},
+            {"sample", SAMPLE, "PERCENT", 0,
+             "Time that share of the kernels, and add the job's profile to the report", 0},
             {"trace", TRACE, NULL, 0, "Also store a log of events, which `report` judges again", 0},
             {"break-on", BREAK_ON, "RULE", 0,
              "Raise SIGTRAP at the call that breaks RULE, for a debugger", 0},
@@ -173,6 +190,10 @@ static bool run_command(const options *chosen, dc_run_result *result, dc_subproc
 {
     setenv("DEVCHECK_OUT", result->directory, 1);
     setenv("DEVCHECK_JOB", result->job, 1);
+    if (chosen->sample) {
+        setenv("DEVCHECK_SAMPLER_PROFILE", result->directory, 1);
+        json_object_set_new(result->document, "sample", json_real(chosen->percent));
+    }
     dc_export_to_other_nodes(chosen->command);
     json_object_set_new(result->document, "virtual_gpus", dc_json_number(chosen->virtual_gpus));
     if (chosen->simulated.vendor)
@@ -236,7 +257,8 @@ dc_exit dc_command_run(int argc, char **argv)
     set_checker_variables(&chosen);
     free(chosen.regions);
     free(chosen.break_on);
-    if (!dc_prepare_checker(chosen.command) ||
+    if ((chosen.sample && !dc_prepare_sampler(chosen.command, chosen.sample)) ||
+        !dc_prepare_checker(chosen.command) ||
         (chosen.simulated.vendor && !dc_simulate_prepare_own(chosen.simulated)) ||
         (chosen.virtual_gpus > 0 && !dc_prepare_virtual_gpus((unsigned)chosen.virtual_gpus)))
         return DC_EXIT_USAGE;

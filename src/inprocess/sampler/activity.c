@@ -33,9 +33,10 @@ static struct {
 
 static const dc_activity_reader *reader;
 
-/* A call is tied to its mark only if the call itself is recorded. */
+/* A call is tied to its mark only if the call itself is recorded. Kokkos launches through the
+ * runtime; to record the driver's calls too would more than double what a sample costs. */
 static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                           CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_ACTIVITY_KIND_DRIVER};
+                                           CUPTI_ACTIVITY_KIND_RUNTIME};
 
 static void give_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
 {

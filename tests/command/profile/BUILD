@@ -5,3 +5,20 @@ dc_test(
     srcs = ["merge_test.c"],
     deps = ["//src/command/profile"],
 )
+
+sh_test(
+    name = "run_test",
+    size = "small",
+    srcs = ["run_test.sh"],
+    data = [
+        "//gpu_tests/sim:cuda_app",
+        "//src/cli:devcheck",
+        "//tests/inprocess/sampler:host",
+        "//tests/inprocess/sampler:libcuda.so",
+        "//tests/inprocess/sampler:librecorder.so",
+    ],
+    deps = [
+        "//gpu_tests/sim:shell",
+        "//tests/harness",
+    ],
+)
