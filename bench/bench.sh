@@ -79,7 +79,8 @@ count_row 'sampler, 10%' - "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=10
 count_row 'sampler, 1% and a summary' 60 "$sampler" KOKKOS_TOOLS_SAMPLER_PROB=1 DEVCHECK_SAMPLER_SUMMARY=on
 count_row 'checker, no witness' 100 "$checker" KOKKOS_TOOLS_LIBS="$checker"
 count_row 'the same, before a tool' - "$checker"
-load=instances=100000 count_row '100,000 instances' 200 "$checker" KOKKOS_TOOLS_LIBS="$checker"
+load=after=100000 count_row 'after 100,000 instances' 200 "$checker" KOKKOS_TOOLS_LIBS="$checker"
+load=instances=100000 count_row 'each on a new instance' - "$checker" KOKKOS_TOOLS_LIBS="$checker"
 load=labels=10000 count_row 'findings on 10,000 labels' 400 "$checker" KOKKOS_TOOLS_LIBS="$checker" \
     DEVCHECK_FORBID_DEFAULT_INSTANCE=1
 

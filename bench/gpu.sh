@@ -14,16 +14,18 @@ CUDA. Exits 1 if a target is missed beyond doubt.
   --timer FILE    kokkos-tools' simple kernel timer
   --sampler FILE  kokkos-tools' sampler, which goes before that timer
   --sanitizer     also compute-sanitizer, which takes longer than all the rest
+  --program TEXT  instead, a shell command that takes turns of 10 steps, as particles.py does
   --steps N       the length of the longer kernel; the default takes about 25 us on an H100 (11000)
 END
 }
 
-rounds=12 steps=11000 timer='' other_sampler='' sanitizer=''
+rounds=12 steps=11000 program='' timer='' other_sampler='' sanitizer=''
 while (($#)); do
     case $1 in
     -h | --help) usage && exit ;;
     --sanitizer) sanitizer=yes && shift && continue ;;
     --rounds) rounds=${2:-} ;;
+    --program) program=${2:-} ;;
     --steps) steps=${2:-} ;;
     --timer) timer=$(as_typed "${2:-}") ;;
     --sampler) other_sampler=$(as_typed "${2:-}") ;;
@@ -44,6 +46,18 @@ compare() {
     printf '\n%s: ' "$1"
     "$root/bench/paired" "$rounds" "${@:2}" || status=$?
 }
+
+if [[ $program ]]; then
+    cd "${BUILD_WORKING_DIRECTORY:-$root}"
+    compare 'A step of the program' 9 10 \
+        'no tool' - - "$program" \
+        'no tool again' 'no tool' - "$program" \
+        'empty CUPTI callback' 'no tool' - "$(tools "$peer") $program" \
+        '--witness all' 'no tool' - "$witnessed -- $program" \
+        '--witness sample' 'no tool' - "$witnessed --witness sample -- $program" \
+        "sampler at 1%, GPU's clock" 'no tool' - "$on_gpu_clock $program"
+    exit $status
+fi
 
 rows=(
     'no tool' - - "$launches 0"

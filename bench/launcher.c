@@ -2,7 +2,8 @@
  * kernels, and prints the resident memory in KiB after the first thousandth of them and after all.
  * In a paired benchmark it takes turns instead, and gives a kernel's CPU time.
  *
- *   instances=N   first gives so many instances a kernel and a fence, then goes round them
+ *   after=N       first gives so many instances a kernel and a fence, then stays on the last
+ *   instances=N   goes round so many instances
  *   labels=N      first gives so many labels a kernel, then goes round them
  *   threads=N     so many threads launch at once, each on a core and an instance of its own */
 #include <dlfcn.h>
@@ -18,7 +19,7 @@
 
 static dc_begin_callback *begin;
 static dc_end_callback *end;
-static long instances = 1, labels = 1, threads = 1;
+static long after = 1, instances = 1, labels = 1, threads = 1;
 static char (*label_texts)[32];
 
 static long resident_kib(void)
@@ -47,7 +48,7 @@ static void launch(long pairs, uint32_t devid)
 
 static void use_each_once(void)
 {
-    for (uint32_t i = 0; instances > 1 && i < instances; i++) {
+    for (uint32_t i = 0; after > 1 && i < after; i++) {
         dc_slot slot;
         launch(1, DEFAULT_INSTANCE + i);
         dc_player_deliver(
@@ -141,9 +142,10 @@ static void start(const char *path)
 int main(int argc, char **argv)
 {
     if (argc < 3)
-        errx(2, "usage: launcher TOOL.so PAIRS [instances=N] [labels=N] [threads=N]");
+        errx(2, "usage: launcher TOOL.so PAIRS [after=N] [instances=N] [labels=N] [threads=N]");
     for (int i = 3; i < argc; i++)
-        if (!read_option(argv[i], "instances=", DC_INSTANCE_MAX, &instances) &&
+        if (!read_option(argv[i], "after=", DC_INSTANCE_MAX, &after) &&
+            !read_option(argv[i], "instances=", DC_INSTANCE_MAX, &instances) &&
             !read_option(argv[i], "labels=", 1000000, &labels) &&
             !read_option(argv[i], "threads=", THREADS_MAX, &threads))
             errx(2, "bad option %s", argv[i]);
@@ -156,10 +158,11 @@ int main(int argc, char **argv)
         take_turns();
     } else {
         long pairs = strtol(argv[2], NULL, 10);
+        uint32_t devid = DEFAULT_INSTANCE + (uint32_t)after - 1;
         use_each_once();
-        launch(pairs / 1000, DEFAULT_INSTANCE);
+        launch(pairs / 1000, devid);
         long early = resident_kib();
-        launch(pairs - pairs / 1000, DEFAULT_INSTANCE);
+        launch(pairs - pairs / 1000, devid);
         printf("resident %ld %ld\n", early, resident_kib());
     }
     dc_player_play(DC_PART_END, 1);

@@ -53,24 +53,30 @@ static void *run(void *unused)
     return unused;
 }
 
-void dc_background_ensure(void)
+static void start_thread(void)
 {
-    if (!work || is_busy || cannot_start || atomic_exchange(&is_busy, true))
-        return;
-    int callers_errno = errno;
-    sigset_t all, callers_mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers_mask);
     pthread_t thread;
     if (pthread_create(&thread, NULL, run, NULL) == 0) {
         pthread_detach(thread);
-    } else {
-        cannot_start = true;
-        is_busy = false;
+        return;
     }
+    cannot_start = true;
+    is_busy = false;
+    dc_say("the sampler cannot start a thread, so it saves its times only at the end");
+}
+
+void dc_background_ensure(void)
+{
+    if (!work || is_busy || cannot_start)
+        return;
+    int callers_errno = errno;
+    /* For the thread to inherit; and no handler may find it busy before it exists. */
+    sigset_t all, callers_mask;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &callers_mask);
+    if (!atomic_exchange(&is_busy, true))
+        start_thread();
     pthread_sigmask(SIG_SETMASK, &callers_mask, NULL);
-    if (cannot_start)
-        dc_say("the sampler cannot start a thread, so it saves its times only at the end");
     errno = callers_errno;
 }
 

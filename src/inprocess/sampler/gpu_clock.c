@@ -107,17 +107,18 @@ static void settle(waiting_sample *waiting)
     *waiting = (waiting_sample){0};
 }
 
-void dc_gpu_clock_start(void)
+bool dc_gpu_clock_start(void)
 {
     static const dc_activity_reader reader = {call_was_in, call_launched};
     if (is_running)
-        return;
+        return false;
     int callers_errno = errno;
     if (!book && !(book = dc_guest_map(sizeof *book)))
         snprintf(why_not, sizeof why_not, "there is no memory for it");
     else
         is_running = dc_activity_start(&reader, why_not, sizeof why_not);
     errno = callers_errno;
+    return is_running;
 }
 
 void dc_gpu_clock_stop_in_child(void)

@@ -5,8 +5,9 @@
 
 #include "src/inprocess/sampler/counts.h"
 
-/* At a start-up. It may be tried again at a later one, whose Kokkos may be the one with CUDA. */
-void dc_gpu_clock_start(void);
+/* At a start-up. It may be tried again at a later one, whose Kokkos may be the one with CUDA. True
+ * if this call started it. */
+bool dc_gpu_clock_start(void);
 
 /* In a forked child, where CUDA does not work. */
 void dc_gpu_clock_stop_in_child(void);

@@ -38,7 +38,8 @@ static void finish(bool with_summary)
 
 static void finish_at_exit(void)
 {
-    if (runtimes > 0)
+    static atomic_flag has_run = ATOMIC_FLAG_INIT;
+    if (runtimes > 0 && !atomic_flag_test_and_set(&has_run))
         finish(owes_summary);
 }
 
@@ -101,8 +102,8 @@ void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, v
         prepare(load_sequence);
     else
         dc_chain_open(load_sequence);
-    if (wants_gpu_clock)
-        dc_gpu_clock_start();
+    if (wants_gpu_clock && dc_gpu_clock_start())
+        atexit(finish_at_exit); /* again, so that it runs before CUPTI's own handlers */
     errno = callers_errno;
     dc_chain_start(version, count, devices);
 }
