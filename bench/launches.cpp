@@ -80,6 +80,7 @@ static bool run_graph()
 {
     cudaStream_t stream = Kokkos::Cuda().cuda_stream();
     Result result(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("result")));
+    launch("launched", result, 1000); // Kokkos's first launch makes a copy that no capture allows
     cudaGraph_t graph;
     cudaGraphExec_t ready;
     if (cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal))

@@ -30,7 +30,7 @@ test_ranks_are_merged() {
     expect_json report.json '.profile[5] | [.label, .estimate, .total_ns, .min_ns]' '["<rare>","exact",7,0]'
     expect_json report.json '.sampling | [.processes, .clock, .percent == 10, .calls, .warnings]' '[3,"gpu",true,30001,[]]'
     grep -q '########## *20.0% *6000 *14.00 ms .* 2.00 ms *8.00 ms *rank 1 *add$' stderr
-    expect_text page.html "&lt;rare&gt;<td><div class=share"
+    expect_text page.html "&#60;rare&#62;<td><div class=share"
     "$devcheck" report run --json again.json >stdout || true
     expect_equal "$(jq -c .profile again.json)" "$(jq -c .profile report.json)"
     expect_text stdout 'profile: '
