@@ -6,6 +6,8 @@ dc_binary(
     data = [
         "//src/checker:libdevcheck.so",
         "//src/inprocess/virtual:if_built",
+        "//src/sim:cuda_if_built",
+        "//src/sim:hip",
         "//src/sampler:libdevcheck_sampler.so",
     ],
     visibility = ["//visibility:public"],
