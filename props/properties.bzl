@@ -6,6 +6,7 @@ PROPERTIES = {
     "assign_policies": "//props/placement:properties",
     "assign_selection": "//props/placement:properties",
     "assign_settings": "//props/placement:properties",
+    "check_fast_twin": "//props/check:twin",
     "check_planted_fault": "//props/check:properties",
     "check_real_release": "//props/check:properties",
     "devid_fields": "//props/devid:properties",

@@ -40,5 +40,5 @@ filegroup(
 
 filegroup(
     name = "recordings",
-    srcs = glob(["vectors/recordings/*.tsv"]),
+    srcs = glob(["vectors/recordings/*.trace"]),
 )

@@ -52,6 +52,10 @@ typedef struct {
 
 void dc_findings_clear(dc_findings *findings);
 
+/* False only if no finding of the rule has this label, which must be whole. */
+bool dc_findings_may_have(const dc_findings *findings, dc_rule rule, const char *label,
+                          size_t length);
+
 /* The index of a finding of the rule that says the same but for its site, or DC_NONE. */
 int dc_findings_find_alike(const dc_findings *findings, const dc_finding *finding);
 

@@ -8,3 +8,9 @@ dc_properties(
         "//src/conform/program:draw",
     ],
 )
+
+dc_properties(
+    name = "twin",
+    srcs = ["twin_prop.c"],
+    deps = ["//src/inprocess/checker:fast"],
+)

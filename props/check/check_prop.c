@@ -182,12 +182,33 @@ DC_PROPERTY(check_planted_fault, 3000)
     }
 }
 
-/* With the ids that a real release sends, only that release's known defects may show. */
+/* Notes the defects that a step must show, from what Kokkos's source says each release sends. */
+static void note_due(const play *p, size_t index, bool due[DC_RULE_LIMIT])
+{
+    const dc_step *step = &p->program.steps[index];
+    uint32_t version = p->program.release.version;
+    bool is_seen_off_0 = p->witnessed && is_watched(step) && step->truth.device != 0;
+    if (step->id_kind == DC_KIND_KERNEL) {
+        due[DC_RULE_KERNEL_WITHOUT_DEVICE] |= version <= 30600 && is_seen_off_0;
+        due[DC_RULE_TYPE_IN_DEVICE_FIELD] |= version == 30600 && step->truth.type != 0;
+    }
+    if (step->id_kind != DC_KIND_INSTANCE_FENCE || version <= 30600)
+        return;
+    due[DC_RULE_FENCE_WITHOUT_DEVICE] |= is_seen_off_0;
+    for (const dc_step *earlier = p->program.steps; earlier < step; earlier++)
+        due[DC_RULE_FENCE_WITHOUT_DEVICE] |=
+            earlier->kind == DC_STEP_BEGIN && earlier->id_kind == DC_KIND_KERNEL &&
+            earlier->truth.type == step->truth.type &&
+            earlier->truth.instance == step->truth.instance && earlier->devid >> 17 & 127;
+}
+
+/* With the ids that a real release sends, its known defects show, and nothing else does. */
 DC_PROPERTY(check_real_release, 2000)
 {
     play p = {.witnessed = dc_draw(c, "witnessed", 1)};
     dc_program_draw(c, dc_release_draw(c), DC_WITH_EVERYTHING, &p.program);
     uint32_t version = p.program.release.version;
+    bool due[DC_RULE_LIMIT] = {false};
     dc_check_start(&check, (dc_check_options){p.program.release, .home_ordinal = DC_NONE});
     for (size_t i = 0; i < p.program.count; i++) {
         const dc_step *step = &p.program.steps[i];
@@ -198,16 +219,21 @@ DC_PROPERTY(check_real_release, 2000)
         p.handles[i] = send(
             &p, step, (dc_event){DC_EVENT_BEGIN, step->call, step->devid, .label = step->label});
         work(&p, step, work_of(step));
+        note_due(&p, i, due);
         uint32_t repaired = dc_check_repair(&check, step->call, step->devid);
         DC_CHECK(c, dc_check_repair(&check, step->call, repaired) == repaired);
         bool known = version >= 30600 && p.witnessed && is_watched(step);
         DC_CHECK(c, !known || step->truth.instance == 131071 || repaired == flawless_id(step));
     }
     dc_check_finalize(&check);
-    for (dc_rule rule = 0; rule < DC_ID_RULE_COUNT; rule++) {
+    dc_cover(c, "fence-without-device is due", due[DC_RULE_FENCE_WITHOUT_DEVICE]);
+    dc_cover(c, "kernel-without-device is due", due[DC_RULE_KERNEL_WITHOUT_DEVICE]);
+    dc_cover(c, "type-in-device-field is due", due[DC_RULE_TYPE_IN_DEVICE_FIELD]);
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
         bool may_show = (rule == DC_RULE_FENCE_WITHOUT_DEVICE && version > 30600) ||
                         (rule == DC_RULE_KERNEL_WITHOUT_DEVICE && version <= 30600) ||
                         (rule == DC_RULE_TYPE_IN_DEVICE_FIELD && version == 30600);
         DC_CHECK(c, may_show || check.findings.count[rule] == 0);
+        DC_CHECK(c, !due[rule] || check.findings.count[rule] > 0);
     }
 }

@@ -26,8 +26,10 @@ static void enter_forbidden(dc_check *check, dc_thread *thread, bool *entered)
 {
     dc_check_note(check, entered);
     check->totals.entered_forbidden_region = true;
-    if (thread->forbidden_depth == 0)
+    if (thread->forbidden_depth == 0) {
         thread->forbidden_depth = thread->depth;
+        check->revision++;
+    }
 }
 
 void dc_check_push_region(dc_check *check, dc_thread *thread, const char *label)
@@ -47,9 +49,13 @@ void dc_check_push_region(dc_check *check, dc_thread *thread, const char *label)
 void dc_check_pop_region(dc_check *check, dc_thread *thread)
 {
     check->totals.events++;
-    if (thread->forbidden_depth == thread->depth)
+    if (thread->depth == 0)
+        return;
+    if (thread->forbidden_depth == thread->depth) {
         thread->forbidden_depth = 0;
-    thread->depth -= thread->depth > 0;
+        check->revision++;
+    }
+    thread->depth--;
 }
 
 static bool is_forbidden_here(const dc_check *check, const dc_thread *thread)

@@ -20,9 +20,9 @@ void dc_findings_clear(dc_findings *findings)
 }
 
 /* Of the rule and the label alone, so that a rule's findings with one key are at most 128. */
-static uint64_t key_of(const dc_finding *finding)
+static uint64_t key_of_label(dc_rule rule, const char *text, size_t length)
 {
-    const char *text = finding->label.text, *end = text + strlen(text);
+    const char *end = text + length;
     uint64_t key = 0, word;
     for (; end - text >= (long)sizeof word; text += sizeof word) {
         memcpy(&word, text, sizeof word);
@@ -30,7 +30,18 @@ static uint64_t key_of(const dc_finding *finding)
     }
     for (; text < end; text++)
         key = key * 257 + (unsigned char)*text;
-    return key << 8 | finding->rule;
+    return (key ^ key >> 32) << 8 | rule;
+}
+
+static uint64_t key_of(const dc_finding *finding)
+{
+    return key_of_label(finding->rule, finding->label.text, strlen(finding->label.text));
+}
+
+bool dc_findings_may_have(const dc_findings *findings, dc_rule rule, const char *label,
+                          size_t length)
+{
+    return dc_map_find(&findings->map, key_of_label(rule, label, length)) != DC_NONE;
 }
 
 /* Streams come and go, so they do not tell findings apart; the first one stands for the rest. */

@@ -6,10 +6,12 @@ dc_library(
     name = "fast",
     srcs = [
         "fast.c",
+        "fast_count.c",
         "lock.c",
     ],
     hdrs = [
         "fast.h",
+        "label.h",
         "lock.h",
     ],
     copts = ["-fno-plt"],
@@ -32,7 +34,8 @@ dc_library(
         ],
         exclude = [
             "cpus.*",
-            "fast.*",
+            "fast*",
+            "label.h",
             "lock.*",
         ],
     ),

@@ -15,7 +15,7 @@ static bool only_checks; /* there is neither a next tool nor sampling */
 /* What the next tool asks of the GPU is not the program's work. */
 void dc_chain_enter_next(void)
 {
-    dc_checked_thread *thread = dc_threads_find();
+    dc_checked_thread *thread = dc_core_thread();
     if (thread)
         thread->next_tool_depth++;
 }
@@ -40,13 +40,24 @@ static void forward_begin(const char *label, uint32_t devid, uint64_t *id, dc_ca
                           dc_begin_callback *next)
 {
     uint64_t next_id = 0;
-    if (*id == DC_UNSEEN && dc_core_is_interrupted()) {
+    dc_checked_thread *thread = *id == DC_UNSEEN ? dc_threads_find() : NULL;
+    if (thread && dc_core_is_interrupted()) {
+        thread->passed_through++;
         *id = 0; /* its end comes within the same signal handler */
         FORWARD(next, label, devid, id);
     } else if (*id != DC_UNSEEN && *id != DC_UNTRACKED) { /* or there is nowhere to keep its id */
         FORWARD(next, label, repairs ? dc_core_repair(call, devid) : devid, &next_id);
         dc_core_attach(*id, next_id);
     }
+}
+
+static bool has_passed_through(void)
+{
+    dc_checked_thread *thread = dc_threads_find();
+    if (!thread || thread->passed_through == 0)
+        return false;
+    thread->passed_through--;
+    return true;
 }
 
 static void sample_begin(const char *label, uint32_t devid, uint64_t handle, dc_call call)
@@ -71,8 +82,8 @@ static void sample_end(uint64_t handle)
 __attribute__((noinline)) static void begin_in_full(const char *label, uint32_t devid, uint64_t *id,
                                                     dc_call call, dc_begin_callback *next)
 {
-    dc_checked_thread *thread = only_checks ? NULL : dc_threads_find_quickly();
-    if (!thread || !label || !dc_fast_begin(&thread->fast, call, label, devid, id)) {
+    dc_checked_thread *thread = dc_threads_find_quickly();
+    if (!thread || !label || !dc_fast_begin(&thread->fast, call, label, devid, id, true)) {
         dc_watch_look_for(devid);
         *id = dc_core_feed(&(dc_event){DC_EVENT_BEGIN, call, devid, .label = label}).handle;
     }
@@ -85,7 +96,7 @@ __attribute__((noinline)) static void begin_in_full(const char *label, uint32_t 
 
 __attribute__((noinline)) static void end_in_full(uint64_t id, dc_call call, dc_end_callback *next)
 {
-    dc_checked_thread *thread = only_checks ? NULL : dc_threads_find_quickly();
+    dc_checked_thread *thread = dc_threads_find_quickly();
     dc_fast_result result = {.was_open = true};
     if (id == DC_UNSEEN)
         return;
@@ -95,7 +106,7 @@ __attribute__((noinline)) static void end_in_full(uint64_t id, dc_call call, dc_
         result = dc_core_feed(&(dc_event){DC_EVENT_END, call, .handle = id});
     if (result.was_open)
         FORWARD(next, result.attached);
-    else if (dc_core_is_interrupted())
+    else if (has_passed_through())
         FORWARD(next, id);
 }
 
@@ -105,7 +116,7 @@ __attribute__((noinline)) static void end_in_full(uint64_t id, dc_call call, dc_
                                                        uint64_t *id)                               \
     {                                                                                              \
         dc_checked_thread *thread = only_checks && label ? dc_threads_find_quickly() : NULL;       \
-        if (!thread || !dc_fast_begin(&thread->fast, call, label, devid, id))                      \
+        if (!thread || !dc_fast_begin(&thread->fast, call, label, devid, id, false))               \
             begin_in_full(label, devid, id, call, dc_next.begin_##name);                           \
     }                                                                                              \
     __attribute__((flatten)) void kokkosp_end_##name(uint64_t id)                                  \

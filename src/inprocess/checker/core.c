@@ -1,89 +1,75 @@
-#include "src/inprocess/checker/core.h"
-
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 
+#include "src/inprocess/checker/core_state.h"
 #include "src/inprocess/checker/describe.h"
-#include "src/inprocess/checker/lock.h"
 #include "src/inprocess/checker/quiet.h"
 #include "src/inprocess/checker/stacks.h"
 #include "src/inprocess/checker/store.h"
-#include "src/inprocess/checker/summary.h"
-#include "src/inprocess/checker/trace.h"
+#include "src/inprocess/checker/tracer.h"
 #include "src/inprocess/checker/writer.h"
 
-static dc_lock lock;
-static atomic_bool is_abandoned; /* a thread never let go, so the file gets no end */
-static atomic_bool has_unseen;
-static _Atomic uint64_t interface_version;
-static _Atomic enum {
-    NOT_BEGUN,
-    FORKED, /* with no file yet: most children only exec or exit, and should leave none */
-    RUNNING,
-    ENDED
-} phase;
-
-/* The lock guards these. */
-static dc_check check;
-static dc_fast fast;
-static const dc_checker_settings *settings;
-static char kokkos_version[64];
-static bool is_forked;
-static uint64_t last_site;
-static const void *forking_thread;
-
-static const void *self(void)
-{
-    return (const void *)pthread_self(); /* NOLINT(performance-no-int-to-ptr): only compared */
-}
-
-static bool is_in_lease(const dc_checked_thread *thread)
-{
-    return thread && thread->fast.lease == DC_LEASE_IN_USE;
-}
+dc_core_state dc_core;
 
 bool dc_core_is_interrupted(void)
 {
-    return lock.holder == self() || is_in_lease(dc_threads_find());
+    return dc_core.lock.holder == dc_core_self() || dc_core_is_in_lease(dc_threads_find());
 }
 
 bool dc_core_is_running(void)
 {
-    return phase == RUNNING;
+    return dc_core.phase == DC_RUN_RUNNING;
 }
 
 bool dc_core_has_kokkos(void)
 {
-    return interface_version != 0;
+    return dc_core.interface_version != 0;
 }
 
-static bool take_lock(void)
+bool dc_core_take_lock(void)
 {
-    if (is_abandoned || dc_core_is_interrupted())
+    if (dc_core.is_abandoned || dc_core_is_interrupted())
         return false;
-    if (dc_lock_take(&lock, self()))
+    if (dc_lock_take(&dc_core.lock, dc_core_self()))
         return true;
-    is_abandoned = true;
+    dc_core.is_abandoned = true;
     return false;
 }
 
-/* Releases the lock if it fails. */
-static bool settle(void)
+bool dc_core_settle(void)
 {
-    if (dc_fast_settle(&fast))
+    if (dc_fast_settle(&dc_core.fast))
         return true;
-    is_abandoned = true;
-    dc_lock_release(&lock);
+    dc_core.is_abandoned = true;
+    dc_lock_release(&dc_core.lock);
     return false;
 }
 
 static void remove_thread(void *thread)
 {
-    if (take_lock() && settle()) {
+    if (dc_core_take_lock() && dc_core_settle()) {
         dc_threads_remove(thread);
-        dc_lock_release(&lock);
+        dc_lock_release(&dc_core.lock);
     }
+}
+
+dc_checked_thread *dc_core_own_thread(void)
+{
+    dc_checked_thread *thread = dc_threads_find();
+    return thread ? thread : dc_threads_add(&dc_core.fast, remove_thread);
+}
+
+dc_checked_thread *dc_core_thread(void)
+{
+    dc_checked_thread *thread = dc_threads_find();
+    if (thread || dc_core.phase != DC_RUN_RUNNING || !dc_core_take_lock())
+        return thread;
+    int callers_errno = errno;
+    thread = dc_core_own_thread();
+    dc_lock_release(&dc_core.lock);
+    errno = callers_errno;
+    return thread;
 }
 
 /* The beginning of the run. */
@@ -91,40 +77,42 @@ static void remove_thread(void *thread)
 static uint64_t locate(void *context)
 {
     (void)context;
-    if (last_site == 0 && *settings->out)
-        last_site = dc_stacks_locate();
-    return last_site;
+    if (dc_core.last_site == 0 && *dc_core.settings->out)
+        dc_core.last_site = dc_stacks_locate();
+    return dc_core.last_site;
 }
 
 static void start_check(const dc_checker_settings *chosen)
 {
-    settings = chosen;
-    dc_fast_start(
-        &fast, &check,
-        (dc_check_options){
-            .release = dc_release_newest(),
-            .forbid_default_instance = settings->forbid_default_instance,
-            .forbidden_region = *settings->forbidden_region ? settings->forbidden_region : NULL,
-            .forbidden_patterns = settings->patterns,
-            .forbidden_pattern_count = settings->pattern_count,
-            .home_ordinal = DC_NONE,
-            .locate = locate,
-        });
-    fast.unrepeated_rules = settings->break_on;
-    fast.is_off = settings->trace_limit > 0;
-    if (fast.is_off)
-        dc_trace_start(&check.options, settings->trace_limit);
+    dc_core.settings = chosen;
+    dc_fast_start(&dc_core.fast, &dc_core.check,
+                  (dc_check_options){
+                      .release = dc_release_newest(),
+                      .forbid_default_instance = dc_core.settings->forbid_default_instance,
+                      .forbidden_region = *dc_core.settings->forbidden_region
+                                              ? dc_core.settings->forbidden_region
+                                              : NULL,
+                      .forbidden_patterns = dc_core.settings->patterns,
+                      .forbidden_pattern_count = dc_core.settings->pattern_count,
+                      .home_ordinal = DC_NONE,
+                      .locate = locate,
+                  });
+    dc_core.fast.unrepeated_rules = dc_core.settings->break_on;
+    dc_core.fast.is_off = dc_core.settings->trace_limit > 0;
+    if (dc_core.fast.is_off)
+        dc_tracer_start(&dc_core.check.options, dc_core.settings->trace_limit);
 }
 
 static void compose_first_line(dc_records *records, const char *trace)
 {
-    dc_describe_process(records, &(dc_checked_process){.job = settings->job,
-                                                       .trace = trace,
-                                                       .interface_version = interface_version,
-                                                       .repair = settings->repair,
-                                                       .forked = is_forked,
-                                                       .options = &check.options});
-    if (!is_forked) {
+    dc_describe_process(records,
+                        &(dc_checked_process){.job = dc_core.settings->job,
+                                              .trace = trace,
+                                              .interface_version = dc_core.interface_version,
+                                              .repair = dc_core.settings->repair,
+                                              .forked = dc_core.is_forked,
+                                              .options = &dc_core.check.options});
+    if (!dc_core.is_forked) {
         dc_describe_placement(records);
         dc_describe_ctest(records);
     }
@@ -132,16 +120,16 @@ static void compose_first_line(dc_records *records, const char *trace)
 
 /* Feeding events. The lock is held. */
 
-static dc_fast_result judge(dc_checked_thread *thread, const dc_event *event)
+dc_fast_result dc_core_judge(dc_checked_thread *thread, const dc_event *event)
 {
-    last_site = 0;
+    dc_core.last_site = 0;
     dc_fast_result result = dc_fast_event(&thread->fast, event);
-    if (fast.is_off) {
+    if (dc_core.fast.is_off) {
         dc_event logged = *event;
-        logged.site = last_site;
+        logged.site = dc_core.last_site;
         if (event->kind == DC_EVENT_BEGIN)
             logged.handle = result.handle;
-        fast.is_off = dc_trace_add(thread->number, &logged);
+        dc_core.fast.is_off = dc_tracer_add(thread->number, &logged);
     }
     return result;
 }
@@ -155,74 +143,79 @@ static void store_and_unlock(bool is_new_file, bool is_kokkos_new)
 {
     dc_quiet quiet = dc_quiet_begin();
     dc_records records = {0};
-    bool is_running = phase == RUNNING; /* a signal handler may have ended the run meanwhile */
-    if (is_running && (is_kokkos_new || is_new_file) && interface_version)
-        dc_store_kokkos(&records, &check, interface_version, kokkos_version);
+    bool is_running =
+        dc_core.phase == DC_RUN_RUNNING; /* a signal handler may have ended the run meanwhile */
+    if (is_running && (is_kokkos_new || is_new_file) && dc_core.interface_version)
+        dc_store_kokkos(&records, &dc_core.check, dc_core.interface_version,
+                        dc_core.kokkos_version);
     if (is_running)
-        dc_store_update(&records, &check, false);
-    check.news = false;
+        dc_store_update(&records, &dc_core.check, false);
+    dc_core.check.news = false;
     dc_writer_queue(&records, is_kokkos_new ? DC_WRITE_RESTART : DC_WRITE_RECORDS);
-    dc_trace_queue(false);
-    dc_lock_release(&lock);
+    dc_tracer_queue(false);
+    dc_lock_release(&dc_core.lock);
     if (is_new_file)
-        dc_writer_open(settings, settings->trace_limit > 0 && !is_forked, compose_first_line);
+        dc_writer_open(dc_core.settings, dc_core.settings->trace_limit > 0 && !dc_core.is_forked,
+                       compose_first_line);
     dc_writer_flush();
     dc_quiet_end(&quiet);
 }
 
 static void conclude_and_unlock(bool is_new_file, bool is_kokkos_new)
 {
-    bool must_break = fast.raised_rules & settings->break_on;
-    fast.raised_rules = 0;
-    if (*settings->out && (is_new_file || is_kokkos_new || check.news ||
-                           check.totals.events >= dc_store_next_due() || dc_trace_is_due()))
+    bool must_break = dc_core.fast.raised_rules & dc_core.settings->break_on;
+    dc_core.fast.raised_rules = 0;
+    if (*dc_core.settings->out &&
+        (is_new_file || is_kokkos_new || dc_core.check.news ||
+         dc_core.check.totals.events >= dc_store_next_due() || dc_tracer_is_due()))
         store_and_unlock(is_new_file, is_kokkos_new);
     else
-        dc_lock_release(&lock);
+        dc_lock_release(&dc_core.lock);
     if (must_break)
         raise(SIGTRAP);
 }
 
 static bool is_wanted(const dc_event *event)
 {
-    if (phase == RUNNING || phase == FORKED || event->kind == DC_EVENT_START)
+    if (dc_core.phase == DC_RUN_RUNNING || dc_core.phase == DC_RUN_FORKED ||
+        event->kind == DC_EVENT_START)
         return true;
     if (event->kind != DC_EVENT_WORK || event->work.by_tool)
         return false;
     /* A later Kokkos depends on the peers. */
-    return phase == NOT_BEGUN || event->work.kind == DC_WORK_PEER_ON ||
+    return dc_core.phase == DC_RUN_NOT_BEGUN || event->work.kind == DC_WORK_PEER_ON ||
            event->work.kind == DC_WORK_PEER_OFF;
 }
 
 static dc_fast_result feed_and_unlock(const dc_event *event, const dc_checker_settings *chosen)
 {
     dc_fast_result result = {.handle = DC_UNSEEN};
-    if (phase == NOT_BEGUN && !settings)
+    if (dc_core.phase == DC_RUN_NOT_BEGUN && !dc_core.settings)
         start_check(chosen);
-    dc_checked_thread *thread = dc_threads_find();
-    if (!thread && !(thread = dc_threads_add(&fast, remove_thread))) {
-        is_abandoned = true;
-        dc_lock_release(&lock);
+    dc_checked_thread *thread = dc_core_own_thread();
+    if (!thread) {
+        dc_core.is_abandoned = true;
+        dc_lock_release(&dc_core.lock);
         return result;
     }
-    if (phase == RUNNING && thread->fast.lease == DC_LEASE_NONE) {
+    if (dc_core.phase == DC_RUN_RUNNING && thread->fast.lease == DC_LEASE_NONE) {
         dc_fast_lease(&thread->fast);
         if (dc_fast_try(&thread->fast, event, &result)) {
-            dc_lock_release(&lock);
+            dc_lock_release(&dc_core.lock);
             return result;
         }
     }
-    if (!settle())
+    if (!dc_core_settle())
         return result;
-    bool is_new_file = phase == NOT_BEGUN || phase == FORKED;
+    bool is_new_file = dc_core.phase == DC_RUN_NOT_BEGUN || dc_core.phase == DC_RUN_FORKED;
     if (event->kind == DC_EVENT_START)
-        interface_version = event->number ? event->number : 1;
+        dc_core.interface_version = event->number ? event->number : 1;
     if (is_new_file || event->kind == DC_EVENT_START)
-        phase = RUNNING;
+        dc_core.phase = DC_RUN_RUNNING;
     if (names_version(event))
-        snprintf(kokkos_version, sizeof kokkos_version, "%s", event->value);
-    result = judge(thread, event);
-    if (phase == RUNNING)
+        snprintf(dc_core.kokkos_version, sizeof dc_core.kokkos_version, "%s", event->value);
+    result = dc_core_judge(thread, event);
+    if (dc_core.phase == DC_RUN_RUNNING)
         dc_fast_lease(&thread->fast);
     conclude_and_unlock(is_new_file, event->kind == DC_EVENT_START || names_version(event));
     return result;
@@ -235,13 +228,15 @@ dc_fast_result dc_core_feed(const dc_event *event)
     if ((thread && dc_fast_try(&thread->fast, event, &result)) || !is_wanted(event))
         return result;
     int callers_errno = errno;
-    const dc_checker_settings *chosen = phase == NOT_BEGUN ? dc_checker_settings_get() : NULL;
-    if (!take_lock())
-        has_unseen |= event->kind == DC_EVENT_BEGIN || event->kind == DC_EVENT_WORK;
+    const dc_checker_settings *chosen =
+        dc_core.phase == DC_RUN_NOT_BEGUN ? dc_checker_settings_get() : NULL;
+    if (!dc_core_take_lock())
+        dc_core.has_unseen |= event->kind == DC_EVENT_BEGIN || event->kind == DC_EVENT_END ||
+                              event->kind == DC_EVENT_WORK;
     else if (is_wanted(event))
         result = feed_and_unlock(event, chosen);
     else
-        dc_lock_release(&lock);
+        dc_lock_release(&dc_core.lock);
     errno = callers_errno;
     return result;
 }
@@ -249,32 +244,32 @@ dc_fast_result dc_core_feed(const dc_event *event)
 void dc_core_begin_run(void)
 {
     /* No rule is about a context. */
-    if (phase == NOT_BEGUN)
+    if (dc_core.phase == DC_RUN_NOT_BEGUN)
         dc_core_feed(&(dc_event){DC_EVENT_WORK, .work.kind = DC_WORK_CONTEXT_MADE});
 }
 
 void dc_core_attach(uint64_t handle, uint64_t value)
 {
     dc_checked_thread *thread = dc_threads_find();
-    if (thread && !dc_fast_attach(&thread->fast, handle, value) && take_lock()) {
+    if (thread && !dc_fast_attach(&thread->fast, handle, value) && dc_core_take_lock()) {
         dc_fast_attach_slowly(&thread->fast, handle, value);
-        dc_lock_release(&lock);
+        dc_lock_release(&dc_core.lock);
     }
 }
 
 uint32_t dc_core_repair(dc_call call, uint32_t devid)
 {
-    if (!take_lock())
+    if (!dc_core_take_lock())
         return devid;
-    devid = dc_check_repair(&check, call, devid);
-    dc_lock_release(&lock);
+    devid = dc_check_repair(&dc_core.check, call, devid);
+    dc_lock_release(&dc_core.lock);
     return devid;
 }
 
 void dc_core_describe(void (*compose)(dc_records *records, const void *context),
                       const void *context)
 {
-    if (phase != RUNNING || !*settings->out || is_forked)
+    if (dc_core.phase != DC_RUN_RUNNING || !*dc_core.settings->out || dc_core.is_forked)
         return;
     dc_quiet quiet = dc_quiet_begin();
     dc_records records = {0};
@@ -282,152 +277,4 @@ void dc_core_describe(void (*compose)(dc_records *records, const void *context),
     dc_writer_queue(&records, DC_WRITE_RECORDS);
     dc_writer_flush();
     dc_quiet_end(&quiet);
-}
-
-/* The end of the run. */
-
-/* What another thread has open may be about to end. So may what a signal has interrupted. */
-static void judge_the_end(dc_checked_thread *own, dc_event_kind kind, bool is_in_handler)
-{
-    for (dc_fast_thread *thread = fast.threads; thread; thread = thread->next)
-        if (thread != &own->fast || is_in_handler)
-            judge(dc_threads_of(thread), &(dc_event){.kind = DC_EVENT_INTERRUPT});
-    judge(own, &(dc_event){.kind = kind});
-}
-
-static const char *why_unseen(dc_rule rule, const dc_core_ending *ending, bool is_judged)
-{
-    if (rule == DC_RULE_DEFAULT_INSTANCE && settings->has_lost_regions)
-        return "some of the forbidden regions were too long or too many";
-    if (rule == DC_RULE_DEFAULT_INSTANCE && !settings->forbid_default_instance)
-        return NULL;
-    if (has_unseen)
-        return "a signal handler made calls while its thread was inside the checker";
-    if (!is_judged && (rule == DC_RULE_UNPAIRED_EVENT || rule == DC_RULE_STREAM_MISMATCH))
-        return "a signal handler ended the run while its thread was inside the checker";
-    if (ending->has_missed && dc_rule_needs_witness(rule))
-        return "the witness could not tell the device of some calls";
-    if (ending->has_unread && rule == DC_RULE_FOREIGN_MEMORY)
-        return "the arguments of some launches could not be read";
-    return dc_check_limit(&check, rule);
-}
-
-static void find_limits(const dc_core_ending *ending, bool is_judged,
-                        const char *limits[DC_RULE_LIMIT])
-{
-    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
-        limits[rule] = dc_rules[rule].group == DC_GROUP_CALLS && interface_version
-                           ? why_unseen(rule, ending, is_judged)
-                           : NULL;
-}
-
-/* Without `is_judged` the lock is that of the code which a signal has interrupted: the check may be
- * half changed, and is only read. */
-static void end_run(const dc_core_ending *ending, bool is_judged, bool runtimes_live)
-{
-    const char *limits[DC_RULE_LIMIT];
-    dc_records records = {0};
-    phase = ENDED;
-    find_limits(ending, is_judged, limits);
-    if (*settings->out) {
-        for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
-            dc_store_unchecked(&records, rule, limits[rule]);
-        dc_store_update(&records, &check, true);
-    }
-    if (is_judged) {
-        dc_trace_queue(true);
-        dc_lock_release(&lock);
-    }
-    if (!*settings->out) {
-        dc_summary_print(&check, limits);
-        return;
-    }
-    if (!is_forked)
-        ending->compose(&records, runtimes_live);
-    dc_writer_queue(&records, DC_WRITE_LAST);
-}
-
-static void end_with_lock(dc_event_kind kind, const dc_core_ending *ending, bool is_in_handler)
-{
-    dc_checked_thread *own = dc_threads_find();
-    if (is_in_lease(own)) /* it may never go on, and another thread may be waiting for it */
-        own->fast.lease = DC_LEASE_HELD;
-    if (!take_lock() || !settle())
-        return;
-    if (phase != RUNNING || (!own && !(own = dc_threads_add(&fast, remove_thread)))) {
-        dc_lock_release(&lock);
-    } else if (kind == DC_EVENT_FINALIZE && check.kokkos_running > 1) {
-        judge(own, &(dc_event){.kind = kind});
-        dc_lock_release(&lock);
-    } else {
-        judge_the_end(own, kind, is_in_handler);
-        end_run(ending, true, kind == DC_EVENT_FINALIZE && !is_in_handler);
-    }
-}
-
-void dc_core_end(dc_event_kind kind, const dc_core_ending *ending)
-{
-    if (phase != RUNNING && phase != ENDED)
-        return;
-    dc_quiet quiet = dc_quiet_begin();
-    if (phase == RUNNING && lock.holder != self())
-        end_with_lock(kind, ending, dc_stacks_in_signal_handler());
-    else if (phase == RUNNING && (kind == DC_EVENT_EXIT || check.kokkos_running <= 1))
-        end_run(ending, false, false);
-    dc_writer_drain();
-    dc_quiet_end(&quiet);
-}
-
-/* Fork. */
-
-static void before_fork(void)
-{
-    if (take_lock() && settle())
-        forking_thread = self();
-}
-
-static void in_parent(void)
-{
-    if (lock.holder != self() || forking_thread != self())
-        return;
-    forking_thread = NULL;
-    dc_lock_release(&lock);
-}
-
-static void forget_parent(void)
-{
-    dc_checked_thread *own = dc_threads_find();
-    dc_fast_hand_over(&fast);
-    for (dc_fast_thread *thread = fast.threads, *next; thread; thread = next) {
-        next = thread->next;
-        if (dc_threads_of(thread) != own)
-            dc_threads_remove(dc_threads_of(thread));
-    }
-    dc_check_disinherit(&check);
-    dc_store_reset();
-    dc_stacks_reset();
-    fast.is_off = has_unseen = false;
-    is_forked = true;
-}
-
-static void in_child(void)
-{
-    if (phase != NOT_BEGUN) {
-        phase = FORKED;
-        dc_witnesses_stop();
-        dc_writer_reset();
-        dc_trace_reset();
-    }
-    if (forking_thread != self()) {
-        is_abandoned = true; /* a signal handler has forked within the checker */
-        return;
-    }
-    if (phase == FORKED)
-        forget_parent();
-    in_parent();
-}
-
-__attribute__((constructor)) static void watch_for_forks(void)
-{
-    pthread_atfork(before_fork, in_parent, in_child);
 }

@@ -23,6 +23,9 @@ void dc_core_begin_run(void);
 /* Whether a signal has interrupted this thread inside the checker, so that no event is checked. */
 bool dc_core_is_interrupted(void);
 
+/* The calling thread's, which is made if need be; NULL outside the run. */
+dc_checked_thread *dc_core_thread(void);
+
 bool dc_core_is_running(void);
 bool dc_core_has_kokkos(void);
 

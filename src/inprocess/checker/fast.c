@@ -8,85 +8,6 @@
 
 _Static_assert(DC_RULE_LIMIT <= 64, "a rule is a bit of a word");
 
-/* Within a lease. */
-
-bool dc_fast_repeat(dc_fast_thread *thread, dc_fast_open *open, dc_memo_finding finding)
-{
-    dc_findings *findings = &thread->fast->check->findings;
-    open->finding.rule = finding.rule;
-    open->finding.expected = finding.expected;
-    open->finding.reported = (uint32_t)(open->memo->key >> 8);
-    int index = dc_findings_find_alike(findings, &open->finding);
-    if (index == DC_NONE && findings->count[finding.rule] > DC_FINDINGS_PER_RULE)
-        index = DC_FINDINGS_PER_RULE;
-    else if (index == DC_NONE || dc_rules[finding.rule].severity == DC_ERROR)
-        return false; /* it needs its site */
-    dc_finding *kept = &findings->of[finding.rule][index];
-    unsigned place = (unsigned)index % DC_FAST_REPEATS;
-    if (!(thread->repeats_in_use >> place & 1)) {
-        thread->repeats[place].kept = kept;
-        thread->repeats[place].count = 0;
-        atomic_signal_fence(memory_order_release);
-        thread->repeats_in_use |= UINT64_C(1) << place;
-    }
-    /* A count that has doubled is due to be stored. */
-    if (thread->repeats[place].kept != kept || thread->repeats[place].count + 1 >= kept->count)
-        return false;
-    thread->repeats[place].count++;
-    return true;
-}
-
-static bool is_plain(const dc_work *work)
-{
-    return !work->beneath && !work->unmatched && !work->by_tool;
-}
-
-static bool is_memos_work(const dc_memo *memo, const dc_work *work)
-{
-    return memo->has_work && work->kind == memo->work.kind && work->type == memo->work.type &&
-           work->ordinal == memo->work.ordinal && work->stream == memo->work.stream &&
-           is_plain(work);
-}
-
-static const dc_fast_thread **owner_of(dc_fast *fast, uint64_t stream)
-{
-    return &fast->stream_owners[stream * UINT64_C(0x9E3779B97F4A7C15) >> 54];
-}
-
-bool dc_fast_count_work(dc_fast_thread *thread, const dc_work *work)
-{
-    dc_fast_open *open = thread->top;
-    if (work->kind == DC_WORK_COPY)
-        return open != thread->opens || !thread->fast->check->options.forbid_default_instance;
-    if (open == thread->opens || !is_memos_work(open->memo, work) ||
-        *owner_of(thread->fast, work->stream) != thread)
-        return false;
-    open->memo->works++;
-    open->memo->witnessed += !open->witnessed;
-    open->memo->last_tick = ++thread->ticks;
-    open->witnessed = true;
-    return true;
-}
-
-bool dc_fast_try(dc_fast_thread *thread, const dc_event *event, dc_fast_result *result)
-{
-    switch (event->kind) {
-    case DC_EVENT_BEGIN:
-        return dc_fast_begin(thread, event->call, event->label ? event->label : "", event->devid,
-                             &result->handle);
-    case DC_EVENT_END:
-        result->was_open = dc_fast_end(thread, event->call, event->handle, &result->attached);
-        return result->was_open;
-    case DC_EVENT_WORK:
-        return dc_fast_work(thread, &event->work);
-    case DC_EVENT_PUSH_REGION:
-    case DC_EVENT_POP_REGION:
-        return dc_fast_region(thread, event->kind == DC_EVENT_PUSH_REGION);
-    default:
-        return false;
-    }
-}
-
 /* Taking leases back. */
 
 static void add_memo(dc_check *check, dc_memo *memo)
@@ -144,8 +65,8 @@ static void hand_over(dc_fast_thread *thread)
     dc_fast *fast = thread->fast;
     for (const dc_fast_open *ours = thread->opens + 1; ours <= thread->top; ours++) {
         const dc_memo *memo = ours->memo;
-        dc_open *open = dc_pairing_open(fast->check, &thread->thread, ours->finding.call,
-                                        ours->finding.label.text, (uint32_t)(memo->key >> 8));
+        dc_open *open = dc_pairing_open(fast->check, &thread->thread, ours->call,
+                                        dc_label_kept(&ours->label), (uint32_t)(memo->key >> 8));
         if (!open)
             continue;
         open->in_a_row = ours->in_a_row;
@@ -154,7 +75,8 @@ static void hand_over(dc_fast_thread *thread)
         open->faulted = memo->faulted;
         open->witnessed = ours->witnessed;
         open->work = memo->work;
-        fast->slots[open->handle % DC_OPEN_MAX] = (dc_fast_slot){NEVER, ours->attached, NO_FINDING};
+        fast->slots[open->handle % DC_OPEN_MAX] =
+            (dc_fast_slot){NEVER, ours->attached, NO_FINDING, thread};
         int entry = dc_map_add(&fast->handed_over, ours->handle);
         if (entry != DC_NONE)
             fast->reference_handles[entry] = open->handle;
@@ -172,7 +94,7 @@ void dc_fast_hand_over(dc_fast *fast)
 
 static void forget_memo(dc_fast_thread *thread, dc_memo *memo)
 {
-    memo->key = 0;
+    memo->key = memo->quiet_key = 0;
     thread->memos_in_use &= ~(UINT32_C(1) << (memo - thread->memos));
 }
 
@@ -215,11 +137,11 @@ static bool raised_what_repeats(const dc_fast *fast)
     return fast->raised_count <= 1 && !(fast->raised_rules & fast->unrepeated_rules);
 }
 
-/* Whether the same callback is judged alike in any region and at any time. */
+/* Whether the same callback is judged alike under any label and at any time. */
 static bool can_repeat(dc_check *check, const dc_open *open)
 {
     const dc_instance *instance = dc_check_instance(check, open);
-    if (check->options.forbid_default_instance &&
+    if (check->options.forbid_default_instance && open->call == DC_CALL_FENCE &&
         (!instance || instance->number <= DC_DEFAULT_INSTANCE))
         return false;
     if (!open->witnessed)
@@ -245,6 +167,8 @@ static void learn(dc_fast_thread *thread, const dc_open *open, dc_memo_finding a
                       .id = open->id,
                       .work = open->work,
                       .instance = dc_check_instance(fast->check, open)};
+    if (at_begin.rule == DC_RULE_LIMIT)
+        memo->quiet_key = memo->key;
     thread->memos_in_use |= UINT32_C(1) << (memo - thread->memos);
     if (open->work.kind == DC_WORK_STREAM_WAIT)
         memo->stamp = dc_check_stream_wait(fast->check, open->work.type, open->work.stream);
@@ -259,7 +183,7 @@ static uint64_t begin(dc_fast_thread *thread, const dc_event *event)
     uint64_t handle = dc_check_event(fast->check, &thread->thread, event);
     if (handle != DC_UNTRACKED)
         fast->slots[handle % DC_OPEN_MAX] =
-            (dc_fast_slot){raised_what_repeats(fast) ? revision : NEVER, 0, fast->raised};
+            (dc_fast_slot){raised_what_repeats(fast) ? revision : NEVER, 0, fast->raised, thread};
     return handle;
 }
 
@@ -286,8 +210,8 @@ static dc_fast_result end(dc_fast_thread *thread, dc_event event)
     if (!open)
         return (dc_fast_result){0};
     const dc_fast_slot *slot = &fast->slots[event.handle % DC_OPEN_MAX];
-    if (slot->revision == fast->check->revision && open->call == event.call &&
-        raised_what_repeats(fast) && can_repeat(fast->check, open))
+    if (slot->revision == fast->check->revision && slot->thread == thread &&
+        open->call == event.call && raised_what_repeats(fast) && can_repeat(fast->check, open))
         learn(thread, open, slot->at_begin);
     return (dc_fast_result){.was_open = true, .attached = slot->attached};
 }
@@ -296,11 +220,11 @@ static dc_fast_result end(dc_fast_thread *thread, dc_event event)
 static bool belies_memo(const dc_fast_open *open, const dc_event *event)
 {
     const dc_work *work = &event->work;
-    bool is_fence = open->finding.call == DC_CALL_FENCE;
+    bool is_fence = open->call == DC_CALL_FENCE;
     if (event->kind == DC_EVENT_END)
         return is_fence && open->witnessed != open->memo->has_work;
     bool bears = is_fence ? work->kind == DC_WORK_STREAM_WAIT : work->kind == DC_WORK_LAUNCH;
-    return event->kind == DC_EVENT_WORK && bears && !is_memos_work(open->memo, work);
+    return event->kind == DC_EVENT_WORK && bears && !dc_fast_is_memos_work(open->memo, work);
 }
 
 dc_fast_result dc_fast_event(dc_fast_thread *thread, const dc_event *event)
@@ -318,7 +242,7 @@ dc_fast_result dc_fast_event(dc_fast_thread *thread, const dc_event *event)
     if (event->kind == DC_EVENT_END)
         return end(thread, *event);
     if (event->kind == DC_EVENT_WORK)
-        *owner_of(fast, event->work.stream) = thread;
+        *dc_fast_owner_of(fast, event->work.stream) = thread;
     if (event->kind == DC_EVENT_FINALIZE || event->kind == DC_EVENT_EXIT)
         dc_fast_hand_over(fast);
     dc_check_event(fast->check, &thread->thread, event);
@@ -352,7 +276,7 @@ void dc_fast_add_thread(dc_fast *fast, dc_fast_thread *thread)
 {
     thread->fast = fast;
     thread->top = thread->opens;
-    thread->opens[0].finding.call = DC_CALL_LIMIT;
+    thread->opens[0].call = DC_CALL_LIMIT;
     thread->last_handle = OUR_HANDLES | fast->threads_added++ % (1 << 20) << 42;
     thread->next = fast->threads;
     thread->link = &fast->threads;

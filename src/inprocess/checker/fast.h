@@ -14,6 +14,7 @@
 #include <stdatomic.h>
 
 #include "ref/pairing.h"
+#include "src/inprocess/checker/label.h"
 
 #define DC_FAST_MEMOS 32u
 #define DC_FAST_DEPTH 4u
@@ -33,7 +34,8 @@ typedef struct {
 } dc_memo_finding;
 
 typedef struct {
-    uint64_t key; /* of the call and the id; 0 for none */
+    alignas(256) uint64_t key; /* of the call and the id; 0 for none */
+    uint64_t quiet_key;        /* the same, unless the begin raises a finding */
     dc_memo_finding at_begin, at_end;
     bool has_instance, faulted, has_work;
     dc_devid id;
@@ -50,7 +52,8 @@ typedef struct {
     dc_memo *memo;
     uint32_t in_a_row;
     bool witnessed;
-    dc_finding finding; /* holds its call and label, ready to be looked up */
+    dc_call call;
+    dc_kept_label label;
 } dc_fast_open;
 
 typedef struct dc_fast_thread {
@@ -70,6 +73,7 @@ typedef struct dc_fast_thread {
         dc_finding *kept;
         uint64_t count;
     } repeats[DC_FAST_REPEATS];
+    dc_finding wanted; /* to look a repeat up by */
 } dc_fast_thread;
 
 /* What is kept beside each open callback of the reference. */
@@ -77,6 +81,7 @@ typedef struct {
     uint64_t revision; /* before its begin; UINT64_MAX if it cannot become a memo */
     uint64_t attached;
     dc_memo_finding at_begin;
+    const dc_fast_thread *thread; /* that began it; only compared */
 } dc_fast_slot;
 
 typedef struct dc_fast {
@@ -127,8 +132,11 @@ dc_fast_result dc_fast_event(dc_fast_thread *thread, const dc_event *event);
 /* Keeps a value with the thread's newest open callback, which has `handle`. */
 void dc_fast_attach_slowly(dc_fast_thread *thread, uint64_t handle, uint64_t value);
 
-/* These two are for the functions below. They run within a lease, and need no lock. */
-bool dc_fast_repeat(dc_fast_thread *thread, dc_fast_open *open, dc_memo_finding finding);
+/* The rest of these are for fast.c and the functions below. */
+bool dc_fast_is_memos_work(const dc_memo *memo, const dc_work *work);
+const dc_fast_thread **dc_fast_owner_of(dc_fast *fast, uint64_t stream);
+bool dc_fast_repeat(dc_fast_thread *thread, const dc_fast_open *open,
+                    const dc_memo_finding *raised);
 bool dc_fast_count_work(dc_fast_thread *thread, const dc_work *work);
 
 static inline bool dc_fast_enter(dc_fast_thread *thread)
@@ -154,26 +162,22 @@ static inline dc_memo *dc_fast_memo(dc_fast_thread *thread, dc_call call, uint32
     return &thread->memos[(devid * 0x9E3779B1u + call * (UINT32_C(1) << 27)) >> 27];
 }
 
+/* Without `with_findings`, a constant, it calls nothing, and so saves no registers. */
 static inline bool dc_fast_begin(dc_fast_thread *thread, dc_call call, const char *label,
-                                 uint32_t devid, uint64_t *handle)
+                                 uint32_t devid, uint64_t *handle, bool with_findings)
 {
     if (!dc_fast_enter(thread))
         return false;
     dc_memo *memo = dc_fast_memo(thread, call, devid);
-    if (memo->key != dc_fast_key(call, devid) || thread->top == &thread->opens[DC_FAST_DEPTH] ||
-        --thread->begins_left < 0)
+    if ((with_findings ? memo->key : memo->quiet_key) != dc_fast_key(call, devid) ||
+        thread->top == &thread->opens[DC_FAST_DEPTH] || --thread->begins_left < 0)
         return dc_fast_leave(thread, false);
     dc_fast_open *open = thread->top + 1;
     open->memo = memo;
+    open->call = call;
     open->witnessed = false;
-    open->finding.call = call;
-    /* Kokkos's label dies with the begin. A memcpy would be inlined, at five times the cost. */
-    size_t length = strnlen(label, DC_LABEL_MAX + 1);
-    if (length <= DC_LABEL_MAX)
-        memmove(open->finding.label.text, label, length + 1);
-    else
-        dc_label_set(&open->finding.label, label);
-    if (memo->at_begin.rule != DC_RULE_LIMIT && !dc_fast_repeat(thread, open, memo->at_begin))
+    dc_label_keep(&open->label, label);
+    if (with_findings && !memo->quiet_key && !dc_fast_repeat(thread, open, &memo->at_begin))
         return dc_fast_leave(thread, false);
     memo->begins++;
     open->in_a_row = ++thread->thread.begins_in_a_row[call];
@@ -199,13 +203,13 @@ static inline bool dc_fast_end(dc_fast_thread *thread, dc_call call, uint64_t ha
     if (!dc_fast_enter(thread))
         return false;
     dc_fast_open *open = thread->top;
-    if (open->handle != handle || open->finding.call != call)
+    if (open->handle != handle || open->call != call)
         return dc_fast_leave(thread, false);
     /* A kernel whose work was not seen raises no more than one whose work was. A fence may. */
     if (call == DC_CALL_FENCE) {
         const dc_memo *memo = open->memo;
         if (open->witnessed != memo->has_work ||
-            (memo->at_end.rule != DC_RULE_LIMIT && !dc_fast_repeat(thread, open, memo->at_end)))
+            (memo->at_end.rule != DC_RULE_LIMIT && !dc_fast_repeat(thread, open, &memo->at_end)))
             return dc_fast_leave(thread, false);
     }
     *attached = open->attached;
@@ -225,7 +229,9 @@ static inline bool dc_fast_region(dc_fast_thread *thread, bool is_push)
 {
     if (!dc_fast_enter(thread))
         return false;
-    if (thread->fast->check->options.forbid_default_instance || --thread->begins_left < 0)
+    const dc_check_options *options = &thread->fast->check->options;
+    if (options->forbid_default_instance || options->forbidden_region ||
+        options->forbidden_pattern_count || --thread->begins_left < 0)
         return dc_fast_leave(thread, false);
     if (is_push)
         thread->thread.depth++;

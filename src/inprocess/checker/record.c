@@ -32,14 +32,27 @@ void dc_record_reserve(dc_records *records, size_t size)
     records->capacity = capacity;
 }
 
-static void put(dc_records *records, const char *piece)
+static void put_bytes(dc_records *records, const char *piece, size_t length)
 {
-    size_t length = strlen(piece);
-    dc_record_reserve(records, length);
+    dc_record_reserve(records, length + 1);
     if (records->failed)
         return;
     memcpy(records->bytes + records->length, piece, length);
     records->length += length;
+}
+
+static void put(dc_records *records, const char *piece)
+{
+    put_bytes(records, piece, strlen(piece));
+}
+
+static size_t plain_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~' && text[length] != '"' &&
+           text[length] != '\\')
+        length++;
+    return length;
 }
 
 static void put_string(dc_records *records, const char *text)
@@ -47,8 +60,13 @@ static void put_string(dc_records *records, const char *text)
     char piece[DC_ESCAPE_MAX];
     put(records, "\"");
     while (*text) {
-        dc_escape_next(DC_FOR_JSON, &text, piece);
-        put(records, piece);
+        size_t plain = plain_length(text);
+        put_bytes(records, text, plain);
+        text += plain;
+        if (*text) {
+            dc_escape_next(DC_FOR_JSON, &text, piece);
+            put(records, piece);
+        }
     }
     put(records, "\"");
 }
@@ -58,8 +76,9 @@ static void put_value(dc_records *records, const char *key, const char *literal)
     if (records->needs_comma)
         put(records, ",");
     if (key) {
-        put_string(records, key);
-        put(records, ":");
+        put(records, "\"");
+        put(records, key);
+        put(records, "\":");
     }
     put(records, literal);
     records->needs_comma = true;

@@ -6,7 +6,7 @@
 static struct {
     uint64_t finding_counts[DC_RULE_LIMIT][DC_FINDINGS_PER_RULE + 1];
     uint32_t instances;
-    bool limits[DC_RULE_LIMIT];
+    const char *limits[DC_RULE_LIMIT];
     bool has_totals;
     dc_totals totals;
     struct {
@@ -105,9 +105,9 @@ static void write_instance(dc_records *records, const dc_instance *instance)
 
 void dc_store_unchecked(dc_records *records, dc_rule rule, const char *reason)
 {
-    if (!reason || written.limits[rule])
+    if (!reason || written.limits[rule] == reason)
         return;
-    written.limits[rule] = true;
+    written.limits[rule] = reason;
     dc_record_begin(records, "unchecked");
     dc_record_text(records, "rule", dc_rules[rule].id);
     dc_record_text(records, "reason", reason);

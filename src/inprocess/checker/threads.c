@@ -44,7 +44,7 @@ dc_checked_thread *dc_threads_add(dc_fast *fast, void (*on_exit)(void *thread))
     dc_fast_add_thread(fast, &thread->fast);
     if (fast->check->options.forbid_default_instance)
         thread->fast.thread.regions = thread->regions;
-    thread->owner = (uintptr_t)pthread_self();
+    thread->owner = dc_threads_self();
     if (!*dc_threads_place(thread->owner))
         *dc_threads_place(thread->owner) = thread;
     return thread;

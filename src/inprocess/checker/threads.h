@@ -14,11 +14,12 @@
 
 /* Its memory is never unmapped, since another thread may be reading `owner`. */
 typedef struct dc_checked_thread {
-    _Atomic uintptr_t owner; /* its pthread_t, or 0 */
+    _Atomic uintptr_t owner; /* its dc_threads_self(), or 0 */
     struct dc_checked_thread *next_free;
-    alignas(128) dc_fast_thread fast; /* apart from what others read */
-    uint32_t number;                  /* from 0, for the trace */
-    unsigned next_tool_depth;         /* calls of the next tool that it is inside */
+    dc_fast_thread fast;      /* aligned, and so apart from what others read */
+    uint32_t number;          /* from 0, for the trace */
+    unsigned next_tool_depth; /* calls of the next tool that it is inside */
+    unsigned passed_through;  /* open callbacks whose handle is the next tool's own */
     dc_sampling sampling;
     dc_label regions[DC_REGION_NAMES];
 } dc_checked_thread;
@@ -26,15 +27,25 @@ typedef struct dc_checked_thread {
 extern __attribute__((visibility("hidden")))
 dc_checked_thread *_Atomic dc_thread_places[DC_THREAD_PLACES];
 
+/* Differs between live threads. The builtin is one instruction, and no call. */
+static inline uintptr_t dc_threads_self(void)
+{
+#if (defined(__x86_64__) || defined(__aarch64__)) && (__GNUC__ >= 11 || __clang_major__ >= 14)
+    return (uintptr_t)__builtin_thread_pointer();
+#else
+    return (uintptr_t)pthread_self();
+#endif
+}
+
 static inline dc_checked_thread *_Atomic *dc_threads_place(uintptr_t self)
 {
-    return &dc_thread_places[self * UINT64_C(0x9E3779B97F4A7C15) >> 54];
+    return &dc_thread_places[(uint32_t)self * 0x9E3779B1u >> 22];
 }
 
 /* The calling thread's; NULL if it has none, or another has its place in the table. */
 static inline dc_checked_thread *dc_threads_find_quickly(void)
 {
-    uintptr_t self = (uintptr_t)pthread_self();
+    uintptr_t self = dc_threads_self();
     dc_checked_thread *thread = atomic_load_explicit(dc_threads_place(self), memory_order_acquire);
     return thread && atomic_load_explicit(&thread->owner, memory_order_relaxed) == self ? thread
                                                                                         : NULL;

@@ -25,24 +25,33 @@ dc_binary(
     deps = ["//src/inprocess/tool:table"],
 )
 
-dc_test(
-    name = "library_test",
-    srcs = [
-        "library_test.c",
-        "next_tool.h",
-    ],
-    data = [
-        ":libnext.so",
-        ":libthird.so",
-        "//src/checker:libdevcheck.so",
-    ],
-    linkopts = ["-pthread"],
-    tags = ["threads"],
-    deps = [
-        "//src/inprocess/tool:table",
-        "@devcheck_jansson",
-    ],
-)
+[
+    dc_test(
+        name = name,
+        srcs = [
+            name + ".c",
+            "host.c",
+            "host.h",
+            "next_tool.h",
+        ],
+        data = [
+            ":libnext.so",
+            ":libthird.so",
+            "//src/checker:libdevcheck.so",
+        ],
+        linkopts = ["-pthread"],
+        tags = tags,
+        deps = [
+            "//src/command/trace",
+            "//src/inprocess/tool:table",
+            "@devcheck_jansson",
+        ],
+    )
+    for name, tags in {
+        "library_test": ["threads"],
+        "life_test": [],  # ThreadSanitizer holds signals back, and so cannot test them
+    }.items()
+]
 
 sh_test(
     name = "faults_test",
@@ -71,4 +80,38 @@ sh_test(
         "//src/sampler:libdevcheck_sampler.so",
     ],
     deps = ["//tests/harness"],
+)
+
+dc_binary(
+    name = "gpu_program",
+    testonly = True,
+    srcs = ["gpu_program.c"],
+    linkopts = ["-ldl"],
+    deps = ["//src/inprocess/tool:table"],
+)
+
+dc_binary(
+    name = "libgpu_user.so",
+    testonly = True,
+    srcs = ["gpu_user.c"],
+    linkopts = ["-ldl"],
+    linkshared = True,
+    deps = ["//src/tool:abi"],
+)
+
+sh_test(
+    name = "witnessed_test",
+    size = "small",
+    srcs = ["witnessed_test.sh"],
+    data = [
+        ":gpu_program",
+        ":libgpu_user.so",
+        "//src/checker:libdevcheck.so",
+        "//src/cli:devcheck",
+        "//src/sim:cuda",
+    ],
+    deps = [
+        "//gpu_tests/sim:shell",
+        "//tests/harness",
+    ],
 )

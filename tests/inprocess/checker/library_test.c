@@ -1,99 +1,12 @@
-/* libdevcheck.so as Kokkos loads it. Each test has a process of its own. */
+/* libdevcheck.so as Kokkos loads it. */
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 #include <dlfcn.h>
-#include <glob.h>
-#include <jansson.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
-#include "src/inprocess/tool/table.h"
-#include "tests/inprocess/checker/next_tool.h"
-
-#define CHECKER "src/checker/libdevcheck.so"
-#define NEXT "tests/inprocess/checker/libnext.so"
-#define THIRD "tests/inprocess/checker/libthird.so"
-
-static dc_tool tool;
-static next_tool *next;
-static char directory[4096];
-
-static void fence(const char *label, uint32_t devid)
-{
-    uint64_t id = 0;
-    tool.begin_fence(label, devid, &id);
-    tool.end_fence(id);
-}
-
-static void kernel(const char *label, uint32_t devid)
-{
-    uint64_t id = 0;
-    tool.begin_parallel_for(label, devid, &id);
-    tool.end_parallel_for(id);
-}
-
-static void fence_for_tool(uint32_t devid)
-{
-    fence("fence: Tool Requested Fence", devid & 0xFF000000);
-}
-
-static void load(const char *list, const char *version)
-{
-    snprintf(directory, sizeof directory, "%s/%s/run", getenv("TEST_TMPDIR"),
-             criterion_current_test->name);
-    setenv("DEVCHECK_OUT", directory, false);
-    setenv("KOKKOS_TOOLS_LIBS", list, true);
-    cr_assert_eq(dc_tool_bind(dlopen(CHECKER, RTLD_NOW | RTLD_GLOBAL), &tool), 34);
-    tool.init_library(0, 20211015, 0, NULL);
-    void *library = dlopen(NEXT, RTLD_NOW | RTLD_NOLOAD);
-    next = library ? dlsym(library, "next_tool_state") : NULL;
-    tool.provide_tool_programming_interface(1, (dc_tool_interface){.fence = fence_for_tool});
-    tool.declare_metadata("Kokkos Version", version);
-}
-
-static size_t file_count(void)
-{
-    char pattern[sizeof directory + 8];
-    glob_t files;
-    snprintf(pattern, sizeof pattern, "%s/*", directory);
-    return glob(pattern, 0, NULL, &files) == 0 ? files.gl_pathc : 0;
-}
-
-/* The last record of a kind that a process stored, or NULL. */
-static json_t *stored_by(pid_t pid, const char *kind)
-{
-    char pattern[sizeof directory + 32], *line = NULL;
-    size_t capacity = 0;
-    glob_t files;
-    snprintf(pattern, sizeof pattern, "%s/*.%d.0.jsonl", directory, (int)pid);
-    cr_assert_eq(glob(pattern, 0, NULL, &files), 0);
-    FILE *file = fopen(files.gl_pathv[0], "r");
-    json_t *last = NULL;
-    while (getline(&line, &capacity, file) > 0 && strchr(line, '\n')) {
-        json_t *record = json_loads(line, 0, NULL);
-        cr_assert_not_null(record, "%s", line);
-        if (!strcmp(json_string_value(json_object_get(record, "record")), kind))
-            last = record;
-    }
-    fclose(file);
-    return last;
-}
-
-static json_t *stored(const char *kind, const char *key)
-{
-    json_t *record = stored_by(getpid(), kind);
-    return key ? json_object_get(record, key) : record;
-}
-
-static const char *said(void)
-{
-    static char text[8192];
-    fclose(stderr);
-    text[fread(text, 1, sizeof text - 1, cr_get_redirected_stderr())] = '\0';
-    return text;
-}
+#include "tests/inprocess/checker/host.h"
 
 static void call_the_rest(void)
 {
@@ -242,17 +155,6 @@ Test(threads, one_that_is_cancelled_leaves_the_lock_free, .timeout = 30)
     cr_assert_eq(result, PTHREAD_CANCELED);
     tool.finalize_library();
     cr_expect(stored("finding", NULL) && stored("end", NULL));
-}
-
-static pid_t in_child(void (*body)(void))
-{
-    pid_t pid = fork();
-    if (pid == 0) {
-        body();
-        _exit(0);
-    }
-    waitpid(pid, NULL, 0);
-    return pid;
 }
 
 static void do_nothing(void)

@@ -6,6 +6,5 @@ dc_test(
         "script.c",
         "script.h",
     ],
-    data = ["//ref:recordings"],
     deps = ["//ref"],
 )

@@ -1,4 +1,4 @@
-#include "src/inprocess/checker/trace.h"
+#include "src/inprocess/checker/tracer.h"
 
 #include <stdio.h>
 
@@ -14,13 +14,13 @@ static dc_records pending;
 static uint64_t events, bytes_left;
 static bool is_running;
 
-void dc_trace_reset(void)
+void dc_tracer_reset(void)
 {
     pending = (dc_records){0};
     is_running = false;
 }
 
-void dc_trace_start(const dc_check_options *options, uint64_t limit)
+void dc_tracer_start(const dc_check_options *options, uint64_t limit)
 {
     is_running = true;
     bytes_left = limit;
@@ -81,7 +81,7 @@ static void add_end(bool is_whole)
     dc_record_end(&pending);
 }
 
-bool dc_trace_add(uint32_t thread, const dc_event *event)
+bool dc_tracer_add(uint32_t thread, const dc_event *event)
 {
     if (!is_running)
         return false;
@@ -112,12 +112,12 @@ bool dc_trace_add(uint32_t thread, const dc_event *event)
     return is_running;
 }
 
-bool dc_trace_is_due(void)
+bool dc_tracer_is_due(void)
 {
     return pending.length >= DUE_AT;
 }
 
-void dc_trace_queue(bool at_end)
+void dc_tracer_queue(bool at_end)
 {
     if (at_end && is_running)
         add_end(true);

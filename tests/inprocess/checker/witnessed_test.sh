@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# The checker's two ways in, and how much it witnesses, on the simulated node.
+. tests/harness/harness.sh
+. gpu_tests/sim/sim.sh
+devcheck=$root/src/cli/devcheck
+program=$root/tests/inprocess/checker/gpu_program
+
+# run OPTION... -- WORD...: leaves the last record of each kind in `last`.
+run() {
+    simulate cuda 4
+    rm -rf job
+    "$devcheck" run --out job --json report.json "$@" >stdout 2>stderr || true
+    expect_json report.json .status 0
+    find job -name '*.jsonl' -exec cat {} + | jq -s 'map({(.record): .}) | add' >last
+}
+
+test_a_program_without_kokkos_leaves_a_record_and_its_shell_none() {
+    run -- sh -c "$program use=2 fill; $program use=1; true"
+    expect_equal "$(find job -name '*.jsonl' | wc -l)" 1
+    expect_json last '[.process.interface, .kokkos, .process.simulated]' '[null,null,true]'
+    expect_json last '[.witness.watching, .work.used, .contexts.ordinals]' '["placement",[2],[2]]'
+    expect_json last '[(.gpus.visible | length), .work.time > 0, .end != null]' '[4,true,true]'
+    expect_json report.json '[.findings, .incomplete]' '[[],false]'
+}
+
+test_work_before_kokkos_is_in_the_same_file() {
+    run -- "$program" use=1 fill start claim=2 finalize
+    expect_json last '[.kokkos.interface, .witness.watching, .work.home]' '[20240906,"all",1]'
+    expect_json report.json '[.processes, .findings[].rule]' '[1,"device-mismatch"]'
+}
+
+test_a_runtime_that_comes_after_kokkos_is_witnessed() {
+    run -- env -u CUDA_INJECTION64_PATH "$program" start use=1 claim=2 finalize
+    expect_json report.json '[.findings[].rule]' '["device-mismatch"]'
+    expect_json last '.gpus.visible | length' 4
+}
+
+test_a_gpu_kokkos_after_a_host_only_one_is_witnessed() {
+    run -- "$program" start finalize use=1 start claim=2 finalize
+    expect_json report.json '[.incomplete, .findings[].rule]' '[false,"device-mismatch"]'
+}
+
+test_the_next_tools_work_is_not_the_programs() {
+    KOKKOS_TOOLS_LIBS=$root/tests/inprocess/checker/libgpu_user.so \
+        run -- "$program" use=1 start kernels=3 finalize
+    expect_json last '[.finding, .work.used, .work.memory]' '[null,[1],[1,3]]'
+}
+
+test_raw_work_on_the_default_stream_is_forbidden_in_its_region() {
+    run '--forbid-default-instance=s*' -- "$program" use=1 start fill push fill finalize
+    expect_json report.json '.findings | map([.rule, .call, .count])' \
+        '[["default-instance","memset",1]]'
+}
+
+test_sampling_witnesses_what_is_new_and_little_else() {
+    run --witness sample -- "$program" use=1 start kernels=3000 claim=2 finalize
+    expect_json last '[.witness.watching, .totals.witnessed > 5, .totals.witnessed < 60]' \
+        '["sample",true,true]'
+    expect_json report.json '[.findings[].rule]' '["device-mismatch"]'
+}
+
+test_off_witnesses_nothing_and_says_so() {
+    run --witness off -- "$program" use=1 start claim=2 finalize
+    expect_json last '[.witness.watching, .totals.witnessed, .finding]' '["off",0,null]'
+}
+
+test_the_library_takes_no_static_tls() {
+    readelf -d "$root/src/checker/libdevcheck.so" >dynamic
+    expect_text dynamic NEEDED
+    expect_equal "$(sed -n '/STATIC_TLS/p' dynamic)" ''
+}
+
+run_tests
