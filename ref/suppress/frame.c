@@ -9,6 +9,8 @@ static const char *const foreign_functions[] = {
     "kokkosp_",
     "std::",
     "__gnu_cxx::",
+    "thrust::",
+    "cub::",
     /* Left mangled, because a demangler refuses very long names. */
     "_ZN6Kokkos",
     "_ZNK6Kokkos",
@@ -39,11 +41,13 @@ static const char *const foreign_functions[] = {
 static const char *const foreign_files[] = {"Kokkos_"};
 
 static const char *const foreign_modules[] = {
-    "libdevcheck",  "libkokkoscore.", "libtrilinos_kokkoscore.",
-    "libcuda.",     "libcudart.",     "libcupti.",
-    "libamdhip64.", "libc.",          "libpthread.",
-    "libstdc++.",   "libc++.",        "libgomp.",
-    "libomp.",      "ld-linux",
+    "libdevcheck",   "libkokkoscore.", "libtrilinos_kokkoscore.",
+    "libcuda.",      "libcudart.",     "libcupti.",
+    "libamdhip64.",  "libcublas",      "libcusparse.",
+    "libcusolver.",  "libcufft.",      "librocblas.",
+    "librocsparse.", "libc.",          "libpthread.",
+    "libstdc++.",    "libc++.",        "libgomp.",
+    "libomp.",       "ld-linux",
 };
 
 static bool starts_with_any(const char *text, const char *const *prefixes, size_t count)

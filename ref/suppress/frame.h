@@ -14,8 +14,8 @@ typedef struct {
     int64_t offset;       /* from the function's start, or from the module's if that is not known */
 } dc_frame;
 
-/* The call site: the innermost frame that does not belong to Kokkos, a GPU runtime, the C and C++
- * libraries or devcheck. NULL if there is none. */
+/* The call site: the innermost frame that does not belong to Kokkos, a GPU vendor's libraries, the
+ * C and C++ libraries or devcheck. NULL if there is none. */
 const dc_frame *dc_frame_call_site(const dc_frame *stack, size_t depth);
 
 /* Whether two frames are one place in the source, although a compiler may have copied it and a

@@ -44,18 +44,33 @@ bool dc_suppress_matches(const dc_suppression *entry, const dc_suppress_finding 
     return dc_pattern_matches(entry->rule, finding->rule);
 }
 
-/* Returns the new count. */
-static size_t add_site(const dc_frame **sites, size_t count, const dc_frame *site)
+bool dc_suppress_is_same_site(const dc_suppress_finding *a, const dc_suppress_finding *b)
+{
+    if (!dc_frame_is_same_site(a->site, b->site))
+        return false;
+    if (!a->site || a->site->function)
+        return true;
+    if (a->depth != b->depth)
+        return false;
+    for (size_t i = 0; i < a->depth; i++)
+        if (!dc_frame_is_same_site(&a->stack[i], &b->stack[i]))
+            return false;
+    return true;
+}
+
+/* `sites` has a finding for each site. Returns the new count. */
+static size_t add_site(const dc_suppress_finding **sites, size_t count,
+                       const dc_suppress_finding *finding)
 {
     for (size_t i = 0; i < count; i++)
-        if (dc_frame_is_same_site(sites[i], site))
+        if (dc_suppress_is_same_site(sites[i], finding))
             return count;
-    sites[count] = site;
+    sites[count] = finding;
     return count + 1;
 }
 
 static void apply_entry(dc_suppression *entry, dc_suppress_finding *findings, size_t count,
-                        const dc_frame **sites)
+                        const dc_suppress_finding **sites)
 {
     entry->matched = false;
     entry->sites_found = 0;
@@ -67,7 +82,7 @@ static void apply_entry(dc_suppression *entry, dc_suppress_finding *findings, si
             continue;
         finding->suppressed_by = entry;
         if (entry->sites_allowed > 0)
-            entry->sites_found = add_site(sites, entry->sites_found, finding->site);
+            entry->sites_found = add_site(sites, entry->sites_found, finding);
     }
     if (entry->sites_found <= entry->sites_allowed)
         return;
@@ -80,7 +95,7 @@ static void apply_entry(dc_suppression *entry, dc_suppress_finding *findings, si
 }
 
 void dc_suppress_apply(dc_suppression *entries, size_t entry_count, dc_suppress_finding *findings,
-                       size_t finding_count, const dc_frame **sites)
+                       size_t finding_count, const dc_suppress_finding **sites)
 {
     for (size_t i = 0; i < entry_count; i++)
         if (entries[i].sites_allowed == 0)

@@ -84,13 +84,17 @@ typedef struct {
     const dc_suppression *exceeded; /* an entry that matched, but allows fewer call sites */
 } dc_suppress_finding;
 
+/* Whether they have one call site. A site with no name may be Kokkos's own code in a stripped
+ * program, which all calls pass through, so then the whole stacks must agree. */
+bool dc_suppress_is_same_site(const dc_suppress_finding *a, const dc_suppress_finding *b);
+
 bool dc_suppress_matches(const dc_suppression *entry, const dc_suppress_finding *finding);
 
 /* Entries without a limit of sites take their findings first, and then the others in order. One
  * that finds more call sites than it allows takes none, since nothing tells which site is new.
  * `sites` is room for `finding_count` pointers. */
 void dc_suppress_apply(dc_suppression *entries, size_t entry_count, dc_suppress_finding *findings,
-                       size_t finding_count, const dc_frame **sites);
+                       size_t finding_count, const dc_suppress_finding **sites);
 
 /* What a baseline says of a finding: enough to tell its call site from others, and nothing that a
  * rebuild, a moved line or a moved checkout changes. A key that it leaves out is NULL. */

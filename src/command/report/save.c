@@ -121,10 +121,18 @@ bool dc_report_takes_stdout(const dc_report_files *files)
     return false;
 }
 
+/* A build that broke must not cost its project the baseline. */
+static bool save_baseline(const dc_report *report, const dc_report_files *files)
+{
+    if (report->job.process_count > 0)
+        return dc_suppressions_write(&files->known, report->verdict.document, files->baseline);
+    dc_say("nothing was checked, so %s is left as it is", dc_shown(files->baseline).text);
+    return true;
+}
+
 bool dc_report_save(const dc_report *report, const dc_report_files *files)
 {
-    bool saved = !files->baseline ||
-                 dc_suppressions_write(&files->known, report->verdict.document, files->baseline);
+    bool saved = !files->baseline || save_baseline(report, files);
     outputs all = outputs_of(files);
     for (size_t i = 0; i < OUTPUTS; i++) {
         if (!all.items[i].path || !all.items[i].write)

@@ -76,7 +76,7 @@ static void suppress(dc_suppressions *known, json_t *document)
         json_array_extend(all, json_object_get(document, lists[i]));
     size_t count = json_array_size(all);
     dc_suppress_finding *subjects = calloc(count + 1, sizeof *subjects);
-    const dc_frame **sites = calloc(count + 1, sizeof(const dc_frame *));
+    const dc_suppress_finding **sites = calloc(count + 1, sizeof(void *));
     if (subjects && sites) {
         for (size_t i = 0; i < count; i++)
             subjects[i] = dc_suppressions_subject(json_array_get(all, i));

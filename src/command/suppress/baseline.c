@@ -59,7 +59,7 @@ static size_t count_sites(const row *rows, size_t count)
     size_t sites = 0;
     for (size_t i = 0; i < count; i++) {
         size_t first = 0;
-        while (!dc_frame_is_same_site(rows[first].finding.site, rows[i].finding.site))
+        while (!dc_suppress_is_same_site(&rows[first].finding, &rows[i].finding))
             first++;
         sites += first == i;
     }

@@ -24,13 +24,12 @@ static json_t *key_of(const json_t *finding, size_t index)
     const json_t *named = json_object_get(finding, "site");
     if (dc_suppress_is_kokkos_defect(rule))
         return json_string(rule);
-    if (!json_is_object(named))
+    if (!dc_text_at(named, "function")) /* see dc_suppress_is_same_site() */
         return dc_json_format("%zu", index);
     dc_frame site = dc_stack_frame(named);
     bool has_line = site.line != DC_NONE;
-    const char *file = has_line ? site.file : site.function ? NULL : site.module;
     return dc_json_format("%s\n%s\n%s\n%" PRId64 "\n%s", rule, text_at(named, "function"),
-                          file ? file : "", has_line ? site.line : site.offset,
+                          text_at(named, "file"), has_line ? site.line : site.offset,
                           text_at(finding, "message"));
 }
 

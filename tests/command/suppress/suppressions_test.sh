@@ -14,6 +14,22 @@ test_a_new_site_in_a_known_function_fails() {
     expect_no_text stderr 'unused'
 }
 
+test_a_new_site_fails_in_a_stripped_program_too() {
+    strip "$app" -o app
+    check 1 --write-suppressions known.supp -- ./app a
+    expect_text stderr 'build with -g'
+    check 0 --suppressions known.supp -- ./app a
+    sed -i '/^label/d' known.supp
+    check 1 --suppressions known.supp -- ./app again
+    expect_text stderr '(2 errors'
+}
+
+test_a_run_that_checks_nothing_leaves_the_baseline() {
+    echo '[far-gpu]' >known.supp
+    check 4 --write-suppressions known.supp -- false
+    expect_equal "$(<known.supp)" '[far-gpu]'
+}
+
 test_a_baseline_matches_its_own_labels_and_no_others() {
     local labels=('*' 'a?' ' lead' 'trail ' 'a # b' '#1' '"quoted"' "'single'" 'back\slash' '[x]' ''
         $'two\nlines\t' $'\e[2J\xc2\x9b\xe2\x80\xae' $'\xff' 'größe')

@@ -79,7 +79,7 @@ Test(suppress_match, an_entry_covers_no_more_sites_than_it_allows)
     };
     for (size_t row = 0; row < DC_COUNT(rows); row++) {
         dc_frame frames[5];
-        const dc_frame *room[5];
+        const dc_suppress_finding *room[5];
         dc_suppress_finding findings[5];
         for (size_t i = 0; i < 5; i++) {
             frames[i] = (dc_frame){"f", "f.c", "12123"[i] - '0', "app", (int64_t)i};
@@ -100,6 +100,26 @@ Test(suppress_match, an_entry_covers_no_more_sites_than_it_allows)
             spelt[6 + i] = "0123u"[entries[i].matched ? entries[i].sites_found : 4];
         cr_expect_str_eq(spelt, rows[row][1], "%s gives %s", rows[row][0], spelt);
     }
+}
+
+Test(suppress_match, a_site_with_no_name_goes_by_its_whole_stack)
+{
+    dc_frame one[] = {
+        {"Kokkos::f", NULL, -1, "k", 1}, {NULL, NULL, -1, "app", 1}, {NULL, NULL, -1, "app", 2}};
+    dc_frame other[] = {one[0], one[1], one[2]};
+    dc_suppress_finding a = {.stack = one, .depth = 3, .site = &one[1]};
+    dc_suppress_finding b = {.stack = other, .depth = 3, .site = &other[1]}, none = {0};
+    cr_expect(dc_suppress_is_same_site(&a, &b) && dc_suppress_is_same_site(&none, &none));
+    cr_expect(!dc_suppress_is_same_site(&a, &none));
+    for (size_t i = 0; i < 3; i++) {
+        other[i].offset++;
+        cr_expect(!dc_suppress_is_same_site(&a, &b));
+        other[i].offset--;
+    }
+    b.depth = 2;
+    cr_expect(!dc_suppress_is_same_site(&a, &b) && !dc_suppress_is_same_site(&b, &a));
+    one[1].function = other[1].function = "f";
+    cr_expect(dc_suppress_is_same_site(&a, &b));
 }
 
 static const char *baseline_of(dc_suppress_finding finding)

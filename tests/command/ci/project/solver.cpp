@@ -33,6 +33,9 @@ static void coarsen(int size)
 void solve(int size)
 {
     Kokkos::ScopeGuard kokkos;
+#ifdef KOKKOS_VERSION // the stand-in has no kernels
+    Kokkos::parallel_for("fill", size, KOKKOS_LAMBDA(int){});
+#endif
     Kokkos::Profiling::pushRegion("library");
     assemble();
     Smoother<double>().apply(size);
