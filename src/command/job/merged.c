@@ -75,14 +75,6 @@ void dc_merged_sort(dc_merged *merged)
     DC_SORT(merged->entries, compare_entries);
 }
 
-const dc_merged_finding *dc_merged_first(const dc_merged *merged, dc_rule rule)
-{
-    DC_EACH (entry, merged->entries)
-        if ((*entry)->finding.rule == rule)
-            return *entry;
-    return NULL;
-}
-
 static void free_entry(void *entry)
 {
     free(((dc_merged_finding *)entry)->processes.items);

@@ -29,9 +29,6 @@ dc_job_sink dc_merged_sink(dc_merged *merged, const dc_job_process *processes);
 /* By rule, and then the commonest first, since only the first few of a rule are printed. */
 void dc_merged_sort(dc_merged *merged);
 
-/* The first finding of a rule, or NULL. */
-const dc_merged_finding *dc_merged_first(const dc_merged *merged, dc_rule rule);
-
 void dc_merged_free(dc_merged *merged);
 
 #endif

@@ -52,6 +52,8 @@ void dc_verdict_checks_only(dc_verdict *verdict, unsigned groups, unsigned lacks
         [DC_GROUP_PLACEMENT] = "it needs a job under `devcheck run`",
         [DC_GROUP_TOOL] = "only `devcheck conform` checks a tool",
         [DC_GROUP_TOUR] = "only the tour of gpu_tests checks Kokkos's operations"};
+    if (verdict->leniency.requires_witness && groups == 1u << DC_GROUP_TOOL)
+        verdict->has_unmet_request = true;
     for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
         const dc_rule_info *row = &dc_rules[rule];
         if (dc_verdict_asks_for(&verdict->leniency, rule) &&
