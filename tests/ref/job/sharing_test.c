@@ -167,3 +167,24 @@ Test(sharing, a_host_program_leaves_no_gpu_idle)
     judge();
     cr_expect(job.nodes->gpu_count == 0 && job.nodes->idle_gpus == 0 && job.nodes->marks == 0);
 }
+
+static void count_errors(void *errors, const dc_job_finding *finding)
+{
+    *(int *)errors += finding->rule == DC_RULE_GPU_SHARED && finding->severity == DC_ERROR;
+}
+
+/* As `assign` and the guard call it. */
+Test(sharing, one_node_is_judged_on_its_own_with_gpus_that_no_rank_sees)
+{
+    dc_job_process *second = add_rank(0, 0), *first = add_rank(0, 0);
+    first->pid = DC_NONE;
+    first->device_count = second->device_count = 1;
+    dc_job_node node = {.processes = (dc_job_process *[]){second, first},
+                        .process_count = 2,
+                        .gpus = (dc_job_node_gpu[3]){{.gpu = &gpus[1]}},
+                        .gpu_count = 1};
+    int errors = 0;
+    dc_job_list_gpus(&node);
+    dc_job_judge_node(&node, &(dc_job_sink){count_errors, &errors});
+    cr_expect(errors == 2 && node.gpu_count == 2 && node.processes[0] == first);
+}
