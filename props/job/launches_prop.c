@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     launcher launcher;
-    bool has_containers;
+    bool has_containers, has_script, is_tangled;
     uint32_t sizes[LAUNCHES];
     int64_t clocks[NODES];
     true_rank ranks[LAUNCHES * RANKS];
@@ -58,12 +58,16 @@ static true_job draw_job(dc_case *c)
     true_job job = {.launcher = (launcher)dc_draw(c, "launcher", BARE)};
     job.has_containers = job.launcher != BY_STARTER && dc_draw(c, "containers", 1);
     job.clocks[1] = dc_draw(c, "clock", job.launcher == BARE ? WINDOW / 2 : 10 * WINDOW);
+    job.has_script = job.launcher == BARE && dc_draw(c, "a script starts the ranks", 1);
+    job.is_tangled = job.clocks[1] > WINDOW;
     uint32_t lossy = dc_draw(c, "launch with losses", 2 * LAUNCHES);
     int64_t start = 0;
     for (uint32_t i = 0; i == 0 || dc_draw_more(c, "launch", i, LAUNCHES); i++) {
         draw_launch(c, &job, i, start, lossy == i + 1);
         if (job.launcher == BARE || !dc_draw(c, "side by side", 1))
             start += 2 * WINDOW;
+        else
+            job.is_tangled = true;
     }
     return job;
 }
@@ -94,7 +98,10 @@ static void record_rank(const true_job *job, const true_rank *truth, records *ou
     out->processes[index] = (dc_job_process){
         .host = names[job->has_containers ? index : truth->node],
         .launch_name = job->launcher <= NO_SIZE ? names[truth->launch] : NULL,
-        .starter = job->launcher == BY_STARTER ? names[truth->launch] : NULL,
+        .starter = job->launcher == BY_STARTER ? names[truth->launch]
+                   : job->has_script           ? "script"
+                                               : NULL,
+        .task = job->launcher == BY_STARTER || job->has_script ? names[index] : NULL,
         .rank = truth->rank,
         .size = job->launcher == NO_SIZE ? DC_NONE : (int64_t)job->sizes[truth->launch],
         .started = truth->start + job->clocks[truth->node],
@@ -132,10 +139,11 @@ static bool truly_shares(const records *seen, const true_rank *own, bool only_at
     return false;
 }
 
-/* Once ranks of a bare launch are lost, the others' places among the launches are in doubt. */
+/* Without names, lost ranks or launches that are not in a row leave it in doubt which ranks were
+ * started together. Then only those that met in time must be found. */
 static void check_sharing(dc_case *c, const true_job *job, const records *seen, size_t raised)
 {
-    bool is_in_doubt = job->launcher == BARE && job->lost > 0;
+    bool is_in_doubt = job->launcher >= BY_STARTER && (job->lost > 0 || job->is_tangled);
     size_t marked = 0;
     for (size_t i = 0; i < seen->count; i++) {
         bool is_marked = seen->processes[i].marks & DC_MARK_SHARED;

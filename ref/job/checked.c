@@ -73,7 +73,7 @@ dc_gap dc_job_placement_gap(const dc_job_process *process, dc_rule rule)
         return DC_GAP_NO_GPU_SEEN;
     if (needs & (DC_NEEDS_GPU_WORK | DC_NEEDS_GPU_LIST) && !evidence->has_gpu_work) {
         if (dc_evidence_witness_gap(evidence))
-            return DC_GAP_GPU_NOT_TOLD;
+            return DC_GAP_NO_WITNESS;
         if (needs & DC_NEEDS_GPU_WORK)
             return DC_GAP_NO_GPU_WORK;
     }

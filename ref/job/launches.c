@@ -50,13 +50,7 @@ static int compare_times(const dc_job_process *a, const dc_job_process *b)
     return a->started != b->started ? DC_COMPARE(a->started, b->started) : DC_COMPARE(a, b);
 }
 
-static int compare_starters(const dc_job_process *a, const dc_job_process *b)
-{
-    int order = dc_job_compare_texts(a->starter, b->starter);
-    return order || !a->starter ? order : dc_job_compare_texts(a->host, b->host);
-}
-
-/* With no name of either kind, each process must be taken for a task of its own. */
+/* With no name for the launch or the task, each process must be taken for a task of its own. */
 static int by_task(const void *first, const void *second)
 {
     const dc_job_process *a = ((const member *)first)->process;
@@ -64,8 +58,10 @@ static int by_task(const void *first, const void *second)
     int order = by_rank(first, second);
     if (order || a->launch_name)
         return order;
-    order = compare_starters(a, b);
-    return order || a->starter ? order : compare_times(a, b);
+    order = dc_job_compare_texts(a->task, b->task);
+    if (order)
+        return order;
+    return a->task ? dc_job_compare_texts(a->host, b->host) : compare_times(a, b);
 }
 
 static int by_task_and_time(const void *first, const void *second)
@@ -175,16 +171,16 @@ static void find_launches(dc_job *job, member *all, size_t count, const dc_job_s
     }
 }
 
-/* A starter is exact, where the Nth launch is a guess. Ranks that run different numbers of programs
- * are not in step, so only time tells which of those met. */
+/* The Nth launch is a guess, which different starters refute. One starter does not prove it, since
+ * a script or torchrun's agent may start ranks again. Ranks that run different numbers of programs
+ * are not in step. Where any of that is so, only time tells which processes met. */
 static int by_cohort(const void *first, const void *second)
 {
     const member *a = first, *b = second;
-    int order = by_series(a, b);
+    int order = DC_COMPARE(a->launch, b->launch);
     if (!order && !a->process->launch_name)
-        order = compare_starters(a->process, b->process);
-    if (!order && !a->process->starter)
-        order = a->is_certain ? DC_COMPARE(a->launch, b->launch) : DC_COMPARE(a->task, b->task);
+        order = a->is_certain ? dc_job_compare_texts(a->process->starter, b->process->starter)
+                              : DC_COMPARE(a->task, b->task);
     if (!order)
         order = DC_COMPARE(a->turns, b->turns);
     return order ? order : DC_COMPARE(a->turn, b->turn);

@@ -65,7 +65,8 @@ typedef struct dc_job_process {
 
     const dc_launcher *launcher;
     const char *launch_name; /* the launcher's name for this start of a program */
-    const char *starter;     /* a name for the same that holds on one node only */
+    const char *starter;     /* names the launcher's process on its host */
+    const char *task; /* names the process that that started as this rank, which may be a script */
     int64_t rank, size, local_rank;
     bool is_one_task; /* it has the rank of the shell around `run`, whose peers are elsewhere */
     int64_t started, ended; /* in microseconds, by its node's clock */

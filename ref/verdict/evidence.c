@@ -42,10 +42,12 @@ void dc_evidence_add_backend(dc_evidence *evidence, uint32_t type, bool is_witne
     evidence->unwitnessed_backend = type;
 }
 
-/* The oldest releases name no backend, so without a witness only a lack of GPUs rules work out. */
+/* The oldest releases name no backend, so without a witness only a lack of GPUs rules work out.
+ * A process without Kokkos has a record only because a GPU runtime loaded the checker. */
 static bool may_have_used_gpu(const dc_evidence *evidence)
 {
-    return evidence->has_gpu_work || (!evidence->has_witness && evidence->visible_devices > 0);
+    return evidence->has_gpu_work ||
+           (!evidence->has_witness && (evidence->visible_devices > 0 || !evidence->has_kokkos));
 }
 
 dc_gap dc_evidence_witness_gap(const dc_evidence *evidence)

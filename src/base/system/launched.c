@@ -54,25 +54,42 @@ static bool has_same_rank(pid_t pid, const dc_ranks *ranks)
     return same;
 }
 
-/* The nearest ancestor that is not known to be the same rank; 0 if there is none. */
-static pid_t find_starter(pid_t pid, const dc_process *process)
+/* The farthest ancestor that is known to be the same rank, or the process itself; and its parent.
+ * Each is 0 if there is none. */
+typedef struct {
+    pid_t task, starter;
+} ancestors;
+
+static ancestors find_ancestors(pid_t pid, const dc_process *process)
 {
     dc_ranks ranks = dc_launcher_ranks(process);
+    ancestors found = {.starter = ranks.source ? pid : 0};
     dc_proc_status status;
-    do
-        pid = ranks.source && dc_proc_read_status(pid, &status) ? status.parent : 0;
-    while (pid > 0 && has_same_rank(pid, &ranks));
-    return pid;
+    do {
+        found.task = found.starter;
+        found.starter = found.task && dc_proc_read_status(found.task, &status) ? status.parent : 0;
+    } while (found.starter > 0 && has_same_rank(found.starter, &ranks));
+    return found;
+}
+
+static dc_launch_name name_process(pid_t pid)
+{
+    dc_launch_name name = {""};
+    dc_proc_status status;
+    if (dc_proc_read_status(pid, &status))
+        DC_APPEND_TO(name.text, "%d.%" PRIu64, (int)pid, status.started);
+    return name;
 }
 
 dc_launch_name dc_launched_starter_of(pid_t pid, const dc_process *process)
 {
-    dc_launch_name name = {""};
-    pid_t starter = find_starter(pid, process);
-    dc_proc_status status;
-    if (dc_proc_read_status(starter, &status))
-        DC_APPEND_TO(name.text, "%d.%" PRIu64, (int)starter, status.started);
-    return name;
+    return name_process(find_ancestors(pid, process).starter);
+}
+
+dc_launch_name dc_launched_task(void)
+{
+    dc_process process = dc_launched_process();
+    return name_process(find_ancestors(getpid(), &process).task);
 }
 
 dc_launch_name dc_launched_starter(void)
@@ -83,7 +100,8 @@ dc_launch_name dc_launched_starter(void)
 
 bool dc_launched_with_other_masks(const dc_process *process)
 {
-    const char **environment = dc_proc_read_words(find_starter(getpid(), process), "environ");
+    const char **environment =
+        dc_proc_read_words(find_ancestors(getpid(), process).starter, "environ");
     bool differ =
         environment && dc_scope_masks_differ(&(dc_process){.environment = environment}, process);
     free((void *)environment);

@@ -24,7 +24,10 @@ dc_launch_name dc_launched_as(void);
  */
 dc_launch_name dc_launched_starter(void);
 
-/* Both for another process, whose environment is that of `process`. */
+/* Likewise the process that the launcher started as this rank: this one, or a script above it. */
+dc_launch_name dc_launched_task(void);
+
+/* The first two for another process, whose environment is that of `process`. */
 dc_launch_name dc_launched_name_of(const dc_process *process);
 dc_launch_name dc_launched_starter_of(pid_t pid, const dc_process *process);
 

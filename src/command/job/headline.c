@@ -67,9 +67,20 @@ static dc_phrase tell_health(const dc_job *job)
     }
     if (users < 2)
         return (dc_phrase){""};
+    if (!is_one_launch)
+        return (dc_phrase){"no GPU is shared"};
     dc_phrase line = count_of(example, users);
-    dc_phrase_add(&line, is_one_launch ? " have a GPU each" : " used GPUs");
+    dc_phrase_add(&line, " have a GPU each");
     return line;
+}
+
+/* A GPU that several launches in a row leave idle is still one. */
+static int64_t count_idle(const dc_job *job, const dc_merged *merged)
+{
+    int64_t advised = extent_of(merged, DC_RULE_GPU_IDLE).idle, throughout = 0;
+    for (size_t i = 0; i < job->node_count; i++)
+        throughout += (int64_t)job->nodes[i].idle_gpus;
+    return advised < throughout ? advised : throughout;
 }
 
 dc_phrase dc_words_headline(const dc_job *job, const dc_merged *merged)
@@ -101,7 +112,7 @@ dc_phrase dc_words_headline(const dc_job *job, const dc_merged *merged)
     }
     if (!*line.text)
         line = tell_health(job);
-    int64_t idle = extent_of(merged, DC_RULE_GPU_IDLE).idle;
+    int64_t idle = count_idle(job, merged);
     if (idle)
         dc_phrase_add(&line, "%s%s %s idle", *line.text ? "; " : "", dc_counted(idle, "GPU").text,
                       idle == 1 ? "is" : "are");

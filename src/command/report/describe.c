@@ -114,7 +114,9 @@ static dc_phrase tell_what(const dc_report *report, const census *all)
     else
         dc_phrase_add(&what, json_array_size(report->stored.snapshots)
                                  ? "seen while running"
-                                 : "no Kokkos, so only the placement is judged, as witnessed");
+                                 : "no Kokkos, so only the placement is judged");
+    if (!has_kokkos && !json_array_size(report->stored.snapshots))
+        dc_phrase_add(&what, all->witness_count ? ", as witnessed" : "; nothing was witnessed");
     for (size_t i = 0; i < all->witness_count; i++)
         dc_phrase_add(&what, "%s%s", i ? " and " : " by ", all->witnesses[i]);
     if (has_kokkos && totals->launches)

@@ -188,6 +188,7 @@ static void take_placement(dc_parsed *parsed)
     process->has_placement = true;
     process->launch_name = kept_text(parsed, "launch");
     process->starter = kept_text(parsed, "starter");
+    process->task = kept_text(parsed, "task");
     process->started = dc_field_optional_number(&parsed->fields, "time", INT64_MAX);
     process->cpu_list = kept_text(parsed, "cpus");
     process->cpus = dc_stored_cpus(parsed->job, process->cpu_list);

@@ -134,6 +134,9 @@ void dc_describe_placement(dc_records *records)
         dc_record_text(records, "launch", launch.text);
     if (*starter.text)
         dc_record_text(records, "starter", starter.text);
+    dc_launch_name task = dc_launched_task();
+    if (*task.text)
+        dc_record_text(records, "task", task.text);
     dc_record_text(records, "cpus", cpus);
     free(cpus);
     dc_record_maybe(records, "threads", dc_cpus_count_threads());

@@ -29,6 +29,8 @@ test_a_program_without_kokkos_has_only_its_placement_judged() {
     expect_json report.json '[.unchecked[].rule] - ["far-gpu", "stray-context"]' '[]'
     expect_text stderr 'devcheck: 4 ranks share one GPU; 3 are idle'
     run 0 --strict --require witness,gpu-shared -- bash -c 'hydra 4 "\$plain \$rank"'
+    run 3 --witness off -- "$plain" 0
+    expect_no_text stderr 'no kernel ran'
     run 3 --require device-mismatch -- "$plain" 0
     expect_text stderr 'the program has no Kokkos'
 }
@@ -45,6 +47,8 @@ test_launches_that_follow_one_another() {
     run 0 -- bash -c 'hydra 2 "\$app --device=\$rank"; hydra 2 "\$app --device=\$((1 - rank))"'
     run 3 -- bash -c 'hydra 3 $app 1; hydra 3 $app'
     expect_json report.json .missing_ranks '[0,2]'
+    # A program that only one rank's script runs is no launch of its own.
+    run 0 -- bash -c 'hydra 2 "((rank)) || \$app; \$app; true"'
 }
 
 test_a_launcher_that_gives_no_size_leaves_completeness_unjudged() {

@@ -66,8 +66,8 @@ Test(checked, each_lack_takes_away_only_the_rules_that_need_it)
     process->device_count = 1;
     EXPECT_GAP(process, GPU_UNUSED, NONE);
     process->evidence.has_witness = false;
-    EXPECT_GAP(process, GPU_SHARED, GPU_NOT_TOLD);
-    EXPECT_GAP(process, GPU_UNUSED, GPU_NOT_TOLD);
+    EXPECT_GAP(process, GPU_SHARED, NO_WITNESS);
+    EXPECT_GAP(process, GPU_UNUSED, NO_WITNESS);
     EXPECT_GAP(process, CPUS_SHARED, NONE);
     process->has_placement = process->evidence.has_kokkos = false;
     EXPECT_GAP(process, CPUS_SHARED, NO_PLACEMENT);

@@ -3,14 +3,14 @@
 
 TestSuite(launches, .init = reset, .fini = reset);
 
-static dc_job_process *add_at(int64_t rank, int32_t used, int64_t started, const char *starter)
+static dc_job_process *add_at(int64_t rank, int32_t used, int64_t started, const char *task)
 {
     dc_job_process *process = add_rank(rank, used);
     process->started = started;
     process->ended = started + 1;
     process->size = 2;
-    process->starter = starter;
-    process->launch_name = starter ? NULL : "x";
+    process->task = task;
+    process->launch_name = task ? NULL : "x";
     return process;
 }
 
@@ -18,11 +18,11 @@ Test(launches, ranks_that_run_two_programs_meet_turn_by_turn)
 {
     for (int is_named = 0; is_named < 2; is_named++) {
         reset();
-        const char *starter = is_named ? NULL : "s";
-        add_at(0, 1, 6, starter);
-        add_at(0, 0, 2, starter);
-        add_at(1, 1, 4, starter);
-        add_at(1, 1, 8, starter);
+        const char *task = is_named ? NULL : "s";
+        add_at(0, 1, 6, task);
+        add_at(0, 0, 2, task);
+        add_at(1, 1, 4, task);
+        add_at(1, 1, 8, task);
         EXPECT_RAISED(GPU_SHARED, "0:e:1 3:e:0");
         cr_expect(job.launch_count == 1 && dc_job_judge_launch(job.launches) == DC_LAUNCH_WHOLE);
     }
@@ -32,16 +32,16 @@ Test(launches, a_program_that_only_one_rank_runs_is_no_launch)
 {
     for (int is_named = 0; is_named < 2; is_named++) {
         reset();
-        const char *starter = is_named ? NULL : "s";
-        add_at(0, 1, 2, starter);
-        add_at(0, 0, 6, starter);
-        add_at(1, 1, 8, starter);
+        const char *task = is_named ? NULL : "s";
+        add_at(0, 1, 2, task);
+        add_at(0, 0, 6, task);
+        add_at(1, 1, 8, task);
         EXPECT_RAISED(GPU_SHARED, "");
         cr_expect(job.launch_count == 1 && job.launches->missing == 0);
     }
 }
 
-Test(launches, a_starter_is_of_one_host)
+Test(launches, a_task_is_of_one_host)
 {
     add_at(0, 0, 2, "s");
     add_at(0, 0, 4, "s")->host = "b";
@@ -111,4 +111,21 @@ Test(launches, a_job_is_placed_once_no_rank_is_still_to_start_work)
     cr_expect(!dc_job_is_placed(&job));
     late->is_forked = true;
     cr_expect(dc_job_is_placed(&job));
+}
+
+Test(launches, only_ranks_of_one_starter_and_one_launch_start_together)
+{
+    static const struct {
+        const char *second_starter, *expected;
+        bool starts_again;
+    } rows[] = {{"s", "0:e:1 1:e:0", false}, {"t", "", false}, {"s", "", true}};
+    for (size_t i = 0; i < DC_COUNT(rows); i++) {
+        reset();
+        add_at(0, 0, 2, "a")->starter = "s";
+        add_at(1, 0, 4, "b")->starter = rows[i].second_starter;
+        if (rows[i].starts_again)
+            add_at(1, 1, 6, "c")->starter = "s";
+        cr_expect_str_eq(raised(DC_RULE_GPU_SHARED), rows[i].expected, "row %zu", i);
+        cr_expect_eq(job.launch_count, rows[i].starts_again ? 2u : 1u);
+    }
 }

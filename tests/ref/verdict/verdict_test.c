@@ -117,6 +117,7 @@ Test(evidence, gaps_of_placement_weigh_as_they_should)
 
 Test(evidence, a_witness_is_required_of_whatever_used_a_gpu)
 {
+    cr_expect_eq(dc_evidence_witness_gap(&(dc_evidence){0}), DC_GAP_NO_WITNESS);
     cr_expect_eq(dc_evidence_witness_gap(&(dc_evidence){MODERN, .has_unwitnessed_backend = true}),
                  DC_GAP_NONE);
     cr_expect_eq(
