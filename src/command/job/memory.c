@@ -126,5 +126,5 @@ uint32_t dc_table_hash(const void *key, size_t size)
         hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
         hash ^= hash >> 32;
     }
-    return (uint32_t)(hash ^ hash >> 32);
+    return (uint32_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
