@@ -157,6 +157,7 @@ dc_library(
         "-ldl",
         "-pthread",
     ],
+    deps = [":aside"],
 )
 
 dc_library(

@@ -8,6 +8,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "src/inprocess/runtime/aside.h"
+
+#define LOADER_PATIENCE 200 /* milliseconds */
+
 #if defined(__x86_64__)
 #define IS_CALL_SLOT(type) ((type) == R_X86_64_JUMP_SLOT || (type) == R_X86_64_GLOB_DAT)
 #elif defined(__aarch64__)
@@ -210,7 +214,7 @@ static int count_loads(struct dl_phdr_info *info, size_t size, void *loads)
     return 1;
 }
 
-bool dc_imports_are_stale(const dc_imports *imports)
+static bool are_stale(const dc_imports *imports)
 {
     unsigned long long loads = 0;
     dl_iterate_phdr(count_loads, &loads);
@@ -219,7 +223,7 @@ bool dc_imports_are_stale(const dc_imports *imports)
 
 bool dc_imports_redirect(dc_imports *imports)
 {
-    if (!dc_imports_are_stale(imports) || atomic_exchange(&imports->is_busy, true))
+    if (!are_stale(imports) || atomic_exchange(&imports->is_busy, true))
         return true;
     pass work = {.imports = imports};
     dl_iterate_phdr(note_object, &work);
@@ -231,5 +235,19 @@ bool dc_imports_redirect(dc_imports *imports)
     if (!work.failed)
         imports->loads_covered = work.loads;
     imports->is_busy = false;
+    return !work.failed;
+}
+
+static void redirect_aside(void *data)
+{
+    pass *work = data;
+    work->failed = !dc_imports_redirect(work->imports);
+}
+
+bool dc_imports_catch_up(dc_imports *imports)
+{
+    pass work = {.imports = imports};
+    if (!imports->is_busy && are_stale(imports))
+        dc_aside_run(redirect_aside, &work, sizeof work, LOADER_PATIENCE);
     return !work.failed;
 }

@@ -25,7 +25,9 @@ typedef struct {
  * loader's lock, and returns at once if another thread is at it. */
 bool dc_imports_redirect(dc_imports *imports);
 
-/* Whether objects have been loaded since the last redirection that succeeded. */
-bool dc_imports_are_stale(const dc_imports *imports);
+/* The same from inside one of the program's calls, for objects that were loaded since. It works on
+ * another thread and waits only briefly: a library's constructor holds the loader's lock, and may
+ * be waiting for this one. */
+bool dc_imports_catch_up(dc_imports *imports);
 
 #endif

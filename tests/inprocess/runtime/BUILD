@@ -8,8 +8,9 @@ load("//bazel:device.bzl", "VENDORS", "device_object")
             "reports.h",
             "witness_test.c",
         ],
-        data = data,
+        data = data + [":libjoining.so"],
         env = {"LD_LIBRARY_PATH": "src/sim/" + vendor},
+        linkopts = ["-Wl,--export-dynamic-symbol=work_for_constructor"],
         tags = ["threads"],
         deps = [
             "//src/sim:%s_runtime" % vendor,
@@ -36,6 +37,14 @@ dc_shared_library(
     linkopts = ["-Wl,-z,relro,-z,now"],
     exports = "plugin.map",
     deps = ["//src/sim:hip_runtime"],
+)
+
+dc_binary(
+    name = "libjoining.so",
+    testonly = True,
+    srcs = ["joining.c"],
+    linkopts = ["-pthread"],
+    linkshared = True,
 )
 
 dc_binary(

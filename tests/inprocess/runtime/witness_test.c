@@ -129,6 +129,36 @@ Test(witness, watches_for_placement_again_on_each_device_that_is_chosen)
     cr_assert_lt(reports, 100);
 }
 
+static bool has_worked_for_constructor;
+
+void *work_for_constructor(void *unused);
+void *work_for_constructor(void *unused)
+{
+    has_worked_for_constructor =
+        !GPU(SetDevice)(4) && !gpu_launch_nothing(NULL) && !GPU(DeviceSynchronize)();
+    return unused;
+}
+
+/* The loader's lock is held throughout, by a thread that waits for the one doing the work. */
+static void expect_constructor_ends(dc_watch how_much)
+{
+    MUST(GPU(SetDevice)(0));
+    start_watching(how_much);
+    MUST(gpu_launch_nothing(NULL) || GPU(DeviceSynchronize)());
+    cr_assert(dlopen("tests/inprocess/runtime/libjoining.so", RTLD_NOW), "%s", dlerror());
+    cr_assert(has_worked_for_constructor);
+}
+
+Test(witness, lets_a_constructor_wait_for_a_thread_that_uses_the_gpu)
+{
+    expect_constructor_ends(DC_WATCH_ALL);
+}
+
+Test(witness, also_while_it_watches_for_placement)
+{
+    expect_constructor_ends(DC_WATCH_PLACEMENT);
+}
+
 Test(witness, sees_a_launch_on_the_wrong_device)
 {
     gpu_stream stream;

@@ -80,6 +80,8 @@ static void turn_off(CUpti_CallbackId id)
         resume();
 }
 
+/* CUPTI stays attached, at some cost to each launch. cuptiFinalize would end that, but it waits for
+ * running kernels and can crash other threads that are inside the driver. */
 static void after_call_for_placement(CUpti_CallbackId id, const CUpti_CallbackData *data)
 {
     dc_work work;
@@ -211,9 +213,9 @@ static bool check_driver(int *version, char why_not[DC_REASON_SIZE])
 {
     static bool is_bound;
     int count = 0;
-    void *library = dc_cuda_driver_library(false);
-    if (!is_bound)
-        is_bound = library && dc_cuda_driver_bind(library, NULL, &dc_cupti.driver) &&
+    void *library = is_bound ? NULL : dc_cuda_driver_library(false);
+    if (library)
+        is_bound = dc_cuda_driver_bind(library, NULL, &dc_cupti.driver) &&
                    dc_cuda_driver_bind(library, dc_virtual_library(), &dc_cupti.shown);
     if (!is_bound || dc_cupti.driver.cuDriverGetVersion(version) || *version < OLDEST_DRIVER)
         return dc_source_refuse(why_not, "the CUDA driver is older than CUDA 12");

@@ -45,5 +45,8 @@ static void *replace(size_t index, void *target, void *importer)
 void dc_cupti_hook_program(void)
 {
     static dc_imports imports = {.names = names, .count = DC_COUNT(names), .replace = replace};
-    dc_imports_redirect(&imports);
+    if (imports.loads_covered == 0)
+        dc_imports_redirect(&imports);
+    else
+        dc_imports_catch_up(&imports);
 }

@@ -5,7 +5,6 @@
 
 #include "ref/devid.h"
 #include "src/base/text/hash.h"
-#include "src/inprocess/runtime/aside.h"
 #include "src/inprocess/runtime/awaited.h"
 #include "src/inprocess/runtime/hip/code_object.h"
 #include "src/inprocess/runtime/memory/graphs.h"
@@ -13,7 +12,6 @@
 #include "src/inprocess/runtime/source.h"
 
 #define LEGACY_STREAM ((hipStream_t)1) /* hipStreamLegacy, from ROCm 6.2 */
-#define LOADER_PATIENCE 200            /* milliseconds */
 
 static _Atomic dc_watch watching;
 static atomic_bool has_captured, has_started_early;
@@ -51,21 +49,11 @@ static bool is_news_for_placement(const dc_work *work)
            !dc_awaited_has_launched_on(&awaited, work->ordinal);
 }
 
-static void cover(void *unused)
-{
-    (void)unused;
-    if (!dc_imports_redirect(&dc_hip_imports))
-        dc_source_count_missed(DC_TYPE_HIP);
-}
-
-/* On another thread: a library's constructor holds the loader's lock, and may be waiting for this
- * one. Only after calls that are slow anyway. */
+/* Only after calls that are slow anyway. */
 static void cover_new_libraries(void)
 {
-    char nothing = 0;
-    if (watching != DC_WATCH_NOTHING && !dc_hip_imports.is_busy &&
-        dc_imports_are_stale(&dc_hip_imports))
-        dc_aside_run(cover, &nothing, sizeof nothing, LOADER_PATIENCE);
+    if (watching != DC_WATCH_NOTHING && !dc_imports_catch_up(&dc_hip_imports))
+        dc_source_count_missed(DC_TYPE_HIP);
 }
 
 static bool place_on(int device, dc_work *work)
