@@ -2,6 +2,7 @@
  * common_gres_set_env(). */
 #include "ref/placement/allocation.h"
 
+#include "ref/launcher.h"
 #include "ref/number.h"
 
 static void mark(const char *entry, bool gpus[DC_NODE_GPUS_MAX])
@@ -14,14 +15,16 @@ static void mark(const char *entry, bool gpus[DC_NODE_GPUS_MAX])
     }
 }
 
+static uint32_t count_given(const dc_allocation *allocation)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < DC_NODE_GPUS_MAX; i++)
+        count += allocation->given[i];
+    return count;
+}
+
 void dc_allocation_add(dc_allocation *allocation, const dc_process *process)
 {
-    const char *count = dc_process_value(dc_process_find(process, "SLURM_GPUS_ON_NODE"));
-    int64_t number;
-    if (!count || dc_setting_integer(count, 1, DC_NODE_GPUS_MAX, &number) != DC_OK)
-        return;
-    allocation->count = (uint32_t)number;
-
     /* The batch shell's list is of its own node, yet every step inherits it. */
     const char *of_step = dc_process_find(process, "SLURM_STEP_GPUS");
     const char *of_job = dc_process_find(process, "SLURM_JOB_GPUS");
@@ -30,14 +33,19 @@ void dc_allocation_add(dc_allocation *allocation, const dc_process *process)
     mark(here, allocation->given);
     if (here)
         allocation->source = here;
+
+    /* Slurm tells the count from 21.08. Before, only a task that is not bound lists them all. */
+    const char *count = dc_process_value(dc_process_find(process, "SLURM_GPUS_ON_NODE"));
+    int64_t number;
+    if (count && dc_setting_integer(count, 1, DC_NODE_GPUS_MAX, &number) == DC_OK)
+        allocation->count = (uint32_t)number;
+    else if (!count && here && !dc_launcher_gpu_binding(process))
+        allocation->count = count_given(allocation);
 }
 
 bool dc_allocation_excludes(const dc_allocation *allocation, uint32_t gpu)
 {
-    uint32_t listed = 0;
-    for (uint32_t i = 0; i < DC_NODE_GPUS_MAX; i++)
-        listed += allocation->given[i];
-    bool all_listed = allocation->count > 0 && listed >= allocation->count;
+    bool all_listed = allocation->count > 0 && count_given(allocation) >= allocation->count;
     return all_listed && gpu < DC_NODE_GPUS_MAX && !allocation->given[gpu] &&
            !allocation->perhaps_given[gpu];
 }

@@ -107,7 +107,7 @@ static int32_t choose_and_explain(const dc_choice *choice, const dc_process *pro
     }
     /* With one GPU in sight there was no choice, and its claim may be that of an outer `bind`. */
     const dc_choice_gpu *gpu = &choice->gpus[ordinal];
-    bool is_shared = gpu->foreign || (gpu->running && !choice->compares_later);
+    bool is_shared = gpu->foreign || ((gpu->running || gpu->same_rank) && !choice->compares_later);
     if (!may_share && choice->count > 1 && is_shared)
         dc_reason_add(reasons, DC_WHY_SHARED, NULL, ordinal);
     return ordinal;
@@ -142,8 +142,9 @@ int32_t dc_choose_ordinal(const dc_choice *choice, const dc_process *process, dc
     }
     may_share |= choice->oversubscribe;
     uint32_t slots = dc_ctest_gpu_count(process);
-    /* A mask of one GPU has had the last word, as when `bind` has followed CTest already. */
-    bool is_settled = choice->count == 1 && dc_scope_is_masked(process);
+    /* A mask that leaves just so many has had the last word: `bind` or a wrapper has followed
+     * CTest. */
+    bool is_settled = (choice->count == 1 || choice->count == slots) && dc_scope_is_masked(process);
     if (slots > 0 && !is_settled)
         return follow_ctest(choice, process, slots, may_share, reasons);
     return choose_and_explain(choice, process, may_share, reasons);

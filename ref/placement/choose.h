@@ -16,9 +16,10 @@ typedef enum {
 /* A GPU that the rank sees, and the claims that other processes have made on it. */
 typedef struct {
     dc_distance distance;
-    uint32_t running; /* by ranks of this launch that still run */
-    uint32_t ended;   /* by those that have ended, or that cannot be seen from here */
-    uint32_t foreign; /* by running processes of other launches */
+    uint32_t running;   /* by ranks of this launch that still run */
+    uint32_t ended;     /* by those that have ended, or that cannot be seen from here */
+    uint32_t foreign;   /* by running processes of other launches */
+    uint32_t same_rank; /* by running processes with this rank's own number */
 } dc_choice_gpu;
 
 typedef struct {

@@ -19,6 +19,7 @@ sh_library(
     ],
     deps = [
         "//gpu_tests/sim:shell",
+        "//tests/command/ps:running",
         "//tests/harness",
     ],
 )
@@ -52,6 +53,7 @@ sh_library(
     "advice",
     "bind",
     "guard",
+    "ps",
     "run",
 ]]
 

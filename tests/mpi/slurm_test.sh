@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `probe`, `bind`, `run` and the guard under a real Slurm, over stand-in GPUs.
+# `probe`, `bind`, `run`, `ps` and the guard under a real Slurm, over stand-in GPUs.
 if [[ ! ${IN_NAMESPACES:-} ]]; then
     if ((EUID != 0)) || ! hash slurmctld slurmd srun munged ip; then
         echo "This test needs root, and Debian's slurm-wlm and iproute2."
@@ -16,6 +16,8 @@ ip address add 127.0.0.2/8 dev lo
 . tests/mpi/job.sh
 # shellcheck source=tests/mpi/slurm.sh
 . tests/mpi/slurm.sh
+# shellcheck source=tests/command/ps/running.sh
+. tests/command/ps/running.sh
 simulate "$vendor" 4
 trap 'stop_slurm; rm -rf "$scratch"' EXIT
 start_slurm "$scratch" || fail "Slurm did not start: $(tail "$scratch"/*.log)"
@@ -53,6 +55,35 @@ test_run_finds_tasks_on_one_gpu_and_bind_mends_it() {
     expect_shared '[["error",[0,1,2,3]]]'
     checked_job 0 --strict -- "$devcheck" bind -- "$app" --kokkos-device-id=0
     expect_distinct_gpus 4
+}
+
+test_a_gpu_that_the_step_was_not_given_is_a_warning() {
+    launch=(srun -n 2 --gpus=2)
+    checked_job 0 --strict --allow fence-without-device -- "$app"
+    checked_job 1 --strict --allow fence-without-device -- env "$mask=2,3" "$app"
+    expect_json run.json '[.findings[].rule]' '["outside-allocation"]'
+}
+
+test_mpirun_in_an_allocation_is_clean() {
+    launch=(salloc -n 4 --gpus=4 srun -n 1 --gpus=4 mpirun --mca ras ^slurm --mca plm ^slurm --oversubscribe --bind-to none -n 4)
+    checked_job 0 --strict --allow fence-without-device -- "$app"
+    expect_distinct_gpus 4
+}
+
+test_ps_joins_a_running_job() {
+    srun -n 2 --gpus=4 sh -c "echo \$\$ >pid.\$SLURM_PROCID; echo \$SLURM_JOB_ID >id; exec '$app' --device=1 $stop_itself" >/dev/null &
+    local running=$! rank
+    for rank in 0 1; do
+        wait_until test -s pid.$rank
+        wait_until_stopped "$(<pid.$rank)"
+    done
+    launch=(srun --overlap --jobid "$(<id)" -n 2)
+    job 0 "$devcheck" ps --json now
+    xargs kill -CONT < <(cat pid.?)
+    wait $running
+    expect_status 1 "$devcheck" report --json run.json now.?
+    expect_shared '[["error",[0,1]]]'
+    expect_text stdout 'srun --gpus-per-task=1'
 }
 
 test_the_guard_counts_by_uuid() {

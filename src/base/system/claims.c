@@ -161,9 +161,11 @@ void dc_claims_count(const dc_claims *claims, uint64_t key, dc_choice_gpu *gpu)
 {
     for (size_t i = 0; claims && i < claims->count; i++) {
         const claim *other = &claims->others[i];
-        if (other->gpu != key || is_same_rank(other, &claims->own))
+        if (other->gpu != key)
             continue;
-        if (other->launch != claims->own.launch)
+        if (is_same_rank(other, &claims->own))
+            gpu->same_rank += claims->is_running[i];
+        else if (other->launch != claims->own.launch)
             gpu->foreign += claims->is_running[i];
         else if (claims->is_running[i])
             gpu->running++;

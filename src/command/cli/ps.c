@@ -6,6 +6,7 @@
 #include "src/command/cli/reporting.h"
 #include "src/command/ps/snapshot.h"
 #include "src/command/report/read.h"
+#include "src/command/report/review.h"
 
 static error_t parse(int key, char *value, struct argp_state *state)
 {
@@ -52,13 +53,14 @@ dc_exit dc_command_ps(int argc, char **argv)
 {
     dc_reporting reporting = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &reporting);
-    const dc_report_files *files = &reporting.files;
+    dc_report_files *files = &reporting.files;
     if (!dc_report_can_save(files))
         return DC_EXIT_USAGE;
     json_t *snapshot = dc_snapshot_take();
     dc_stored_job stored = dc_stored_new();
     dc_read_snapshot(&stored, snapshot);
-    dc_report report = dc_report_judge(stored, &reporting.leniency);
+    dc_report report = dc_report_build(stored, &reporting.leniency);
+    dc_report_review(&report, &files->known, false);
 
     dc_ranks ranks = dc_launched_ranks();
     dc_exit status;
@@ -66,9 +68,9 @@ dc_exit dc_command_ps(int argc, char **argv)
         status = save_part(&report, &ranks, files->json);
     } else {
         status = dc_report_save(&report, files) ? report.status : DC_EXIT_USAGE;
-        dc_report_print(&report, dc_text_stream(files->html) == stdout ? dc_text_stream(files->json)
-                                                                       : stderr);
+        dc_report_print(&report, dc_report_takes_stdout(files) ? stderr : stdout);
     }
+    dc_suppressions_free(&files->known);
     dc_report_free(&report);
     json_decref(snapshot);
     return status;

@@ -23,6 +23,8 @@ dc_library(
     srcs = [
         "envfile.c",
         "environment.c",
+        "envline.c",
+        "envline.h",
     ],
     hdrs = [
         "environment.h",

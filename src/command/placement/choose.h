@@ -24,8 +24,6 @@ typedef struct {
  * the outcome is undecided, since the doubt ends once the mask names that GPU alone. */
 dc_placement dc_choose(dc_chooser *chooser, const dc_process *process, const dc_cpus *cpus);
 
-#define dc_per_task_binding dc_launcher_gpu_binding
-
 /* The GPU's name among the claims. */
 uint64_t dc_choose_key(const dc_node *node, const dc_visible_gpu *gpu);
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ref/placement/scope.h"
 #include "src/base/system/file.h"
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
@@ -45,12 +44,6 @@ void dc_environment_free(dc_environment *environment)
         free(environment->entries[--environment->count]);
         environment->entries[environment->count] = NULL;
     }
-}
-
-bool dc_environment_has_masks_of(const dc_environment *environment, const dc_process *process)
-{
-    const dc_process own = {.environment = (const char *const *)environment->entries};
-    return !dc_scope_masks_differ(&own, process);
 }
 
 static void name_line(const char *path, const dc_unread_line *line, const char *consequence)

@@ -22,9 +22,6 @@ bool dc_environment_put_all(dc_environment *environment, char *const *entries);
 void dc_environment_unset(dc_environment *environment, const char *name);
 void dc_environment_free(dc_environment *environment);
 
-/* Whether each vendor's mask is the same in both, or set in neither. */
-bool dc_environment_has_masks_of(const dc_environment *environment, const dc_process *process);
-
 #define DC_UNREAD_MAX 16
 
 typedef struct {

@@ -50,6 +50,20 @@ static void *library;
 #define TRY(name, ...) (FIND(name) ? nvml.name(__VA_ARGS__) : FUNCTION_NOT_FOUND)
 #define CALL(monitor, name, ...) dc_monitor_check(monitor, #name, TRY(name, __VA_ARGS__))
 
+/* Driver 580 lists a client of MPS in both lists. In that of MPS it also lists, with no memory, a
+ * process that has only started CUDA, such as torchrun itself. */
+static void add_hold(dc_monitor *monitor, dc_monitor_hold hold)
+{
+    DC_EACH (listed, monitor->holds) {
+        if (listed->pid == hold.pid && listed->gpu == hold.gpu) {
+            listed->through_mps |= hold.through_mps;
+            return;
+        }
+    }
+    if (!hold.through_mps || hold.bytes > 0)
+        *DC_APPEND(monitor->holds) = hold;
+}
+
 static int add_holds(dc_monitor *monitor, device gpu, process_lister *list, bool through_mps)
 {
     process_info *processes = NULL;
@@ -62,10 +76,11 @@ static int add_holds(dc_monitor *monitor, device gpu, process_lister *list, bool
         processes = calloc(count, sizeof *processes);
         status = processes ? list(gpu, &count, processes) : INSUFFICIENT_SIZE;
     }
-    for (unsigned i = 0; status == SUCCESS && processes && i < count; i++)
-        *DC_APPEND(monitor->holds) =
-            (dc_monitor_hold){processes[i].pid, (uint32_t)monitor->gpus.count - 1,
-                              processes[i].bytes == ~0ull ? 0 : processes[i].bytes, through_mps};
+    for (unsigned i = 0; status == SUCCESS && processes && i < count; i++) {
+        uint64_t bytes = processes[i].bytes == ~0ull ? 0 : processes[i].bytes;
+        add_hold(monitor, (dc_monitor_hold){processes[i].pid, (uint32_t)monitor->gpus.count - 1,
+                                            bytes, through_mps});
+    }
     free(processes);
     return status;
 }

@@ -28,21 +28,6 @@ static int compare_holds(const void *first, const void *second)
     return (a->gpu > b->gpu) - (a->gpu < b->gpu);
 }
 
-/* A client of MPS may be in both of NVML's lists. */
-static void merge_holds(dc_monitor *monitor)
-{
-    DC_SORT(monitor->holds, compare_holds);
-    dc_monitor_hold *holds = monitor->holds.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < monitor->holds.count; i++) {
-        if (kept > 0 && !compare_holds(&holds[kept - 1], &holds[i]))
-            holds[kept - 1].through_mps |= holds[i].through_mps;
-        else
-            holds[kept++] = holds[i];
-    }
-    monitor->holds.count = kept;
-}
-
 static void read_holders(node *n)
 {
     const dc_monitor_hold *holds = n->monitor.holds.items;
@@ -196,7 +181,7 @@ static json_t *describe_unread(const node *n, const dc_holder *holder)
 static void read_node(node *n)
 {
     dc_monitor_read(&n->monitor);
-    merge_holds(&n->monitor);
+    DC_SORT(n->monitor.holds, compare_holds);
     read_holders(n);
 }
 

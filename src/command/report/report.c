@@ -2,6 +2,7 @@
 
 #include "src/command/job/words.h"
 #include "src/command/profile/profile.h"
+#include "src/command/report/snapshot.h"
 
 #define TESTS_LISTED 1000
 
@@ -100,6 +101,7 @@ static void add_profile(dc_report *report)
 
 dc_report dc_report_build(dc_stored_job stored, const dc_leniency *leniency)
 {
+    dc_read_count_snapshots(&stored);
     dc_report report = {.stored = stored,
                         .job = {.processes = stored.processes.items,
                                 .process_count = stored.processes.count,

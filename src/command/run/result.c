@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include "ref/process.h"
+#include "src/base/system/launched.h"
 #include "src/base/system/notice.h"
 #include "src/base/system/path.h"
+#include "src/command/ps/snapshot.h"
 #include "src/command/run/directory.h"
 #include "src/command/verdict/json.h"
 
@@ -40,9 +42,20 @@ static json_t *placement_variables(void)
 {
     json_t *variables = json_array();
     for (char **entry = environ; *entry; entry++)
-        if (dc_process_judges_variable(*entry))
+        if (dc_process_affects_placement(*entry))
             json_array_append_new(variables, dc_json_text(*entry));
     return variables;
+}
+
+/* Who holds the GPUs before the command starts. If `run` is one task of several, those may be its
+ * peers. */
+static void note_surroundings(json_t *document)
+{
+    dc_process own = dc_launched_process();
+    dc_launch_name launch = dc_launched_as();
+    json_object_set_new(document, "launch", dc_json_text(*launch.text ? launch.text : NULL));
+    if (dc_launcher_is_alone(&own))
+        json_object_set_new(document, "outsiders", dc_snapshot_list_holders());
 }
 
 static void add_loss(dc_run_result *result, const char *file, const char *why)
@@ -60,6 +73,7 @@ dc_run_result dc_run_result_new(const char *job, const char *directory, const ch
                   1, "job", job, "program", dc_json_text(program), "scheduler_job", scheduler_job(),
                   "variables", placement_variables(), "virtual_gpus", "simulated", "status",
                   "signal", "files", "expected_files", "losses", "emptied", false);
+    note_surroundings(result.document);
     result.notices = dc_notice_listen(job);
     if (result.notices < 0) {
         char why[128];

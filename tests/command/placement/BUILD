@@ -1,10 +1,10 @@
 load("//bazel:cc.bzl", "dc_test")
 
 dc_test(
-    name = "judge_test",
-    srcs = ["judge_test.c"],
+    name = "explain_test",
+    srcs = ["explain_test.c"],
     deps = [
-        "//props/placement:launch",
+        "//ref",
         "//src/command/placement",
     ],
 )
@@ -29,7 +29,7 @@ sh_library(
     "assign",
     "bind",
     "field",
-    "sites",
+    "topology",
 ]]
 
 [sh_test(

@@ -28,8 +28,9 @@ expect_bound() {
 
 # topology APIS PACKAGES CORES THREADS GPUS...: hwloc XML of a node with one NUMA domain of CORES cores
 # for each of GPUS, a comma list of the GPUs there, or "-". APIS is a comma list of cuda, nvml, rsmi, ze
-# and opencl, or "pci" for NVIDIA cards that only the bus shows. GPU N has PCI domain N.
+# and opencl, or "pci" for NVIDIA cards that only the bus shows. GPU N has PCI domain N. With PARTITIONS,
+# each card is that many GPUs.
 topology() {
     awk -v apis="$1" -v packages="$2" -v cores="$3" -v threads="$4" -v domains="${*:5}" \
-        -f "$root/tests/command/placement/topology.awk"
+        -v partitions="${PARTITIONS:-1}" -f "$root/tests/command/placement/topology.awk"
 }

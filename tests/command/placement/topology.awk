@@ -15,18 +15,19 @@ function object(type, number, cpus, nodes, ending) {
     printf "nodeset=\"%s\" complete_nodeset=\"%s\"%s>\n", nodes, nodes, ending
 }
 
-function gpu(number,    i) {
+function gpu(number,    i, part, tile) {
     printf "<object type=\"PCIDev\" pci_busid=\"%04x:02:00.0\" pci_type=\"%s [0000:0000] 00\">\n", number,
         apis ~ /rsmi/ ? "0380 [1002:7408]" : apis ~ /ze/ ? "0380 [8086:0bd6]" : "0302 [10de:20b0]"
-    for (i = 1; i in api && apis != "pci"; i++) {
-        printf "<object type=\"OSDev\" name=\"%s%d\" osdev_type=\"5\">\n", api[i] (api[i] == "opencl" ? "0d" : ""), number
+    for (i = 1; i in api && apis != "pci"; i++) for (part = 0; part < partitions; part++) {
+        printf "<object type=\"OSDev\" name=\"%s%d\" osdev_type=\"5\">\n", api[i] (api[i] == "opencl" ? "0d" : ""),
+            number * partitions + part
         if (api[i] == "nvml")
             printf "<info name=\"NVIDIAUUID\" value=\"GPU-%04x7e57-0000-4000-8000-000000000000\"/>\n", number
         if (api[i] == "rsmi")
             printf "<info name=\"AMDUUID\" value=\"%x7e5700000000\"/>\n", number + 1
         print "</object>"
-        if (api[i] == "ze")
-            printf "<object type=\"OSDev\" name=\"ze%d.0\" osdev_type=\"5\"/>\n", number
+        for (tile = 0; tile < 2 && api[i] == "ze"; tile++)
+            printf "<object type=\"OSDev\" name=\"ze%d.%d\" osdev_type=\"5\"/>\n", number, tile
     }
     print "</object>"
 }

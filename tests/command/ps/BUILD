@@ -1,3 +1,12 @@
+load("//bazel:cc.bzl", "dc_binary")
+
+dc_binary(
+    name = "libnvidia-ml.so.1",
+    testonly = True,
+    srcs = ["listed_nvml.c"],
+    linkshared = True,
+)
+
 sh_library(
     name = "running",
     testonly = True,
@@ -11,6 +20,7 @@ sh_library(
     srcs = ["ps_test.sh"],
     args = [vendor],
     data = [
+        ":libnvidia-ml.so.1",
         "//gpu_tests/sim:%s_app" % vendor,
         "//src/cli:devcheck",
         "//src/sim:" + vendor,

@@ -70,7 +70,39 @@ test_sharing_through_mps_is_told_apart() {
     DEVCHECK_SIM_MPS=1 expect_ps 0 gpu-shared
     expect_json ps.json '[.findings[].mps]' '[true]'
 }
-[[ $vendor == cuda ]] || unset -f test_sharing_through_mps_is_told_apart
+
+# with_lists COMPUTE MPS: from now on NVML gives these lists, each of GPU:PID:MEBIBYTES words.
+with_lists() {
+    export LD_LIBRARY_PATH=$root/tests/command/ps:$LD_LIBRARY_PATH NVML_COMPUTE=$1 NVML_MPS=$2
+}
+
+# As an H200 with driver 580 listed two ranks under torchrun.
+test_the_mps_server_and_a_client_without_a_context_hold_no_gpu() {
+    node 1
+    rank 0 2
+    rank 1 2
+    start
+    ln -s "$app" nvidia-cuda-mps-server
+    app=./nvidia-cuda-mps-server start
+    local ranks="0:${started[0]}:630 0:${started[1]}:630"
+    with_lists "0:${started[3]}:66 $ranks" "0:${started[2]}:0 $ranks"
+    expect_ps 0 gpu-shared
+    expect_json ps.json '[(.snapshot.processes | length), .findings[].mps]' '[2,true]'
+}
+
+test_mig_instances_count_as_gpus() {
+    node 1
+    rank 0 2 "$mask=0"
+    rank 1 2 "$mask=0"
+    export NVML_MIG_INSTANCES=2
+    with_lists "0:${started[0]}:630 1:${started[1]}:630" ''
+    expect_ps 0 '' --strict
+    expect_json ps.json '[.nodes[].processes[].used[].uuid]' '["MIG-0","MIG-1"]'
+    NVML_COMPUTE="1:${started[0]}:630 1:${started[1]}:630" expect_ps 1 gpu-idle,gpu-shared
+}
+
+[[ $vendor == cuda ]] || unset -f test_sharing_through_mps_is_told_apart test_mig_instances_count_as_gpus \
+    test_the_mps_server_and_a_client_without_a_context_hold_no_gpu
 
 test_another_job_on_a_ranks_gpu_is_advice_and_not_sharing() {
     node 2

@@ -22,7 +22,7 @@ enum {
     COMPARES_LATER = 8
 };
 
-/* A word for each GPU: its distance as a digit, and r, e or f for each claim on it. */
+/* A word for each GPU: its distance as a digit, and r, e, f or s for each claim on it. */
 static uint32_t read_gpus(const char *text, dc_choice_gpu *gpus)
 {
     uint32_t count = 0;
@@ -32,6 +32,7 @@ static uint32_t read_gpus(const char *text, dc_choice_gpu *gpus)
         gpus[count - 1].running += *text == 'r';
         gpus[count - 1].ended += *text == 'e';
         gpus[count - 1].foreign += *text == 'f';
+        gpus[count - 1].same_rank += *text == 's';
     }
     return count;
 }
@@ -54,6 +55,7 @@ Test(choose, each_launch_gets_its_ordinal_and_its_reasons)
         {"PMI_LOCAL_RANK=0", "0", 0, 0, BY_RANK " guard"},
         {RANK(0, 2), "0r 0", 0, 0, BY_RANK " guard shared"},
         {RANK(1, 2), "0 0f", 0, 1, BY_RANK ":1 guard:1 shared:1"},
+        {RANK(0, 2), "0s 3", NEAREST, 0, BY_RANK " nearest shared"},
         /* The guard with MPI. */
         {RANK(2, 3), "0r 0", COMPARES_LATER, 0, BY_RANK ":2 guard"},
         {RANK(0, 2), "0f 0", COMPARES_LATER, 0, BY_RANK " guard shared"},
@@ -94,8 +96,9 @@ Test(choose, each_launch_gets_its_ordinal_and_its_reasons)
         {GROUPS RANK(1, 3), "0 0 0", 0, -1, "crowded:2"},
         {GROUPS RANK(2, 3), "0 0 0", OVERSUBSCRIBE, 2, "ctest:CTEST_RESOURCE_GROUP_0_GPUS:2"},
         {GROUPS RANK(2, 3), "0 0 0", COMPARES_LATER, 2, "ctest:CTEST_RESOURCE_GROUP_0_GPUS:2"},
-        {GROUPS "CUDA_VISIBLE_DEVICES=0,1", "0 0", 0, -1,
-         "no-such-id:CTEST_RESOURCE_GROUP_0_GPUS:2"},
+        {GROUPS, "0 0", 0, -1, "no-such-id:CTEST_RESOURCE_GROUP_0_GPUS:2"},
+        {GROUPS "CUDA_VISIBLE_DEVICES=2,0", "0 0", 0, 0, "no-rank:-1 guard"},
+        {GROUPS "CUDA_VISIBLE_DEVICES=0,1,2", "0 0 0", 0, 2, "ctest:CTEST_RESOURCE_GROUP_0_GPUS:2"},
         {GROUPS, "0", 0, -1, "no-such-id:CTEST_RESOURCE_GROUP_0_GPUS:1"},
         {GROUPS "CUDA_VISIBLE_DEVICES=2", "0", 0, 0, "no-rank:-1 guard"},
         {"CTEST_RESOURCE_GROUP_COUNT=1 CTEST_RESOURCE_GROUP_0_GPU=id:1,slots:1", "0 0", 0, 1,

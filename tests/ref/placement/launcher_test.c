@@ -192,8 +192,11 @@ Test(slurm, a_gpu_is_outside_the_allocation_only_if_all_of_that_is_known)
         uint32_t count;
         const char *excluded; /* of GPUs 0 to 3 */
     } rows[] = {
-        {"", "SLURM_STEP_GPUS=1", NULL, 0, ""},
-        {"SLURM_GPUS_ON_NODE=0 SLURM_STEP_GPUS=1", "SLURM_GPUS_ON_NODE=257", NULL, 0, ""},
+        {"", "", NULL, 0, ""},
+        {"", "SLURM_STEP_GPUS=1", "SLURM_STEP_GPUS=1", 1, "023"},
+        {"", "SLURM_LOCALID=1 SLURM_GPUS_PER_TASK=1 SLURM_STEP_GPUS=1", "SLURM_STEP_GPUS=1", 0, ""},
+        {"SLURM_GPUS_ON_NODE=0 SLURM_STEP_GPUS=1", "SLURM_GPUS_ON_NODE=257", "SLURM_STEP_GPUS=1", 0,
+         ""},
         {"SLURM_GPUS_ON_NODE=256", "", NULL, 256, ""},
         {"SLURM_GPUS_ON_NODE=2 SLURM_JOB_GPUS=0,3", "SLURM_GPUS_ON_NODE=2", "SLURM_JOB_GPUS=0,3", 2,
          "12"},
