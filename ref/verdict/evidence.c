@@ -58,7 +58,7 @@ dc_gap dc_evidence_witness_gap(const dc_evidence *evidence)
         return DC_GAP_BACKEND_UNWITNESSED;
     if (!evidence->has_witness)
         return DC_GAP_NO_WITNESS;
-    if (evidence->has_kokkos && evidence->witnessed_kernels == 0)
+    if (evidence->kernels > 0 && evidence->witnessed_kernels == 0)
         return DC_GAP_NO_LAUNCH_IN_KERNEL;
     return DC_GAP_NONE;
 }
@@ -113,6 +113,8 @@ dc_gap dc_evidence_gap(const dc_evidence *evidence, dc_rule rule)
             return DC_GAP_HOST_ONLY;
         if (dc_evidence_witness_gap(evidence))
             return dc_evidence_witness_gap(evidence);
+        if (evidence->kernels == 0)
+            return DC_GAP_HOST_ONLY;
     }
     dc_gap gap = release_gap(evidence->dialect, needs);
     return gap ? gap : occasion_gap(evidence, needs);

@@ -59,8 +59,9 @@ dc_unchecked_words dc_word_gap(dc_gap gap, const dc_gap_details *details)
     if (gap == DC_GAP_STATED)
         DC_APPEND_TO(why.text, "%s", details->stated ? details->stated : "the checker met a limit");
     else if (gap == DC_GAP_BACKEND_UNWITNESSED)
-        DC_APPEND_TO(why.text, "no witness sees the work of the %s backend",
-                     dc_devid_type_name(details->backend));
+        DC_APPEND_TO(why.text, "no witness sees the work of the %s backend%s%s",
+                     dc_devid_type_name(details->backend), details->why_no_witness ? ": " : "",
+                     details->why_no_witness ? details->why_no_witness : "");
     else if (gap == DC_GAP_REGION_NOT_ENTERED)
         DC_APPEND_TO(why.text, "no region \"%s\" was entered",
                      details->region ? details->region : "");

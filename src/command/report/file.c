@@ -11,7 +11,7 @@
 #define FILE_MAX ((size_t)64 << 20)
 #define LINE_MAX_BYTES ((size_t)1 << 20)
 #define DAMAGED_LINES_MAX 100 /* before the rest of a file is given up */
-#define REMEMBERED_LINES 2048
+#define REMEMBERED_LINES 4096
 #define REMEMBERED_LENGTH 16384
 #define LONG_LINE 512 /* such as a list of GPUs, which is worth remembering at once */
 
@@ -24,11 +24,11 @@ typedef struct {
     char *text;
     size_t length;
     json_t *record;
-    uint32_t candidate; /* the hash of a line seen once; most are never seen again */
 } remembered_line;
 
 struct dc_stored_file_lines {
     remembered_line slots[REMEMBERED_LINES];
+    uint32_t seen_once[8 * REMEMBERED_LINES]; /* hashes; most lines are never seen again */
 };
 
 dc_stored_file_lines *dc_stored_file_lines_new(void)
@@ -51,7 +51,7 @@ static bool holds(const remembered_line *slot, line text)
            !memcmp(slot->text, text.start, text.length);
 }
 
-/* A new reference, or NULL. A line has two slots, and moves to the first when it is found. */
+/* A new reference, or NULL. A line has two slots, of which the first was used last. */
 static json_t *parse(dc_stored_file_lines *lines, line text)
 {
     if (text.length > LINE_MAX_BYTES)
@@ -68,13 +68,15 @@ static json_t *parse(dc_stored_file_lines *lines, line text)
     if (holds(&pair[0], text))
         return json_incref(pair[0].record);
     json_t *record = json_loadb(text.start, text.length, 0, NULL);
-    if (record && (pair[1].candidate == hash || text.length > LONG_LINE)) {
+    uint32_t *seen = &lines->seen_once[hash % DC_COUNT(lines->seen_once)];
+    if (record && (*seen == hash || text.length > LONG_LINE)) {
         json_decref(pair[1].record);
         free(pair[1].text);
-        pair[1] = (remembered_line){strndup(text.start, text.length), text.length,
-                                    json_incref(record), hash};
+        pair[1] = pair[0];
+        pair[0] =
+            (remembered_line){strndup(text.start, text.length), text.length, json_incref(record)};
     }
-    pair[1].candidate = hash;
+    *seen = hash;
     return record;
 }
 

@@ -28,6 +28,9 @@ static void gather_evidence(dc_parsed *parsed)
         evidence->has_gpu_work |= runtime->used.count > 0;
     DC_EACH (type, parsed->types)
         dc_evidence_add_backend(evidence, (uint32_t)*type, is_witnessed(parsed, (uint32_t)*type));
+    if (evidence->has_unwitnessed_backend)
+        parsed->details.why_no_witness =
+            dc_parsed_runtime_of(parsed, evidence->unwitnessed_backend)->why_unwatched;
     if (parsed->has_occasions)
         return;
     /* 1.0.0 did not record these two, but the instances tell nearly as much. */

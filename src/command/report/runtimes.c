@@ -36,7 +36,7 @@ void dc_parsed_take_witness(dc_parsed *parsed)
     if (runtime->is_watched && !strcmp(details->witness, "none"))
         details->witness = dc_stored_text(parsed->job, dc_field_text(fields, "name"));
     if (!runtime->is_watched && why_not)
-        details->why_no_witness = dc_stored_text(parsed->job, why_not);
+        details->why_no_witness = runtime->why_unwatched = dc_stored_text(parsed->job, why_not);
 }
 
 static const dc_job_outsider *keep_outsider(dc_stored_job *job, const json_t *others)

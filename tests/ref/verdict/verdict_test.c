@@ -79,6 +79,8 @@ Test(evidence, a_rule_is_checked_only_if_it_could_have_fired)
             .dialect = DC_DIALECT_FULL - 1),
         ROW(DEVICE_MISMATCH, NONE, CHECKED, MODERN, WITNESSED),
         ROW(DEVICE_MISMATCH, HOST_ONLY, NO_OCCASION, MODERN),
+        ROW(DEVICE_MISMATCH, HOST_ONLY, NO_OCCASION, .has_kokkos = true, .fences = 1,
+            .has_witness = true, .has_gpu_work = true),
         ROW(DEVICE_MISMATCH, HOST_ONLY, NO_OCCASION, MODERN, .has_witness = true,
             .visible_devices = 1),
         ROW(DEVICE_MISMATCH, NO_WITNESS, UNSEEN, MODERN, .visible_devices = 1),
