@@ -194,3 +194,14 @@ Test(limits, leave_alone_what_does_not_depend_on_them)
     check.options.forbid_default_instance = true;
     cr_expect(dc_check_limit(&check, DC_RULE_DEFAULT_INSTANCE));
 }
+
+Test(unpaired_event, tells_the_device_only_of_a_callback_that_did_end)
+{
+    start("4.6.01");
+    uint64_t handle = begin(DC_CALL_FOR, "k", 0x02020001);
+    cuda(DC_WORK_LAUNCH, 1, 13);
+    end(DC_CALL_SCAN, handle);
+    begin(DC_CALL_FENCE, "of no instance", 0x02000000);
+    EXPECT_VERDICT("unpaired-event 1 02020001; unpaired-event 1 02000000");
+    cr_expect_eq(first(DC_RULE_UNPAIRED_EVENT)->ordinal, 1);
+}
