@@ -62,6 +62,7 @@ typedef struct {
     uint64_t forbidden_depth; /* at which a forbidden region was entered, or 0 */
     dc_label *regions;        /* NULL, or room for DC_REGION_NAMES, which findings then name */
     uint32_t begins_in_a_row[DC_CALL_COUNT];
+    bool sets_up_instance; /* Kokkos has just allocated an instance's scratch memory */
     struct {
         bool is_open, is_reported;
         dc_label to, from;

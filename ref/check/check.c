@@ -172,6 +172,7 @@ uint64_t dc_check_event(dc_check *check, dc_thread *thread, const dc_event *even
     default:
         break;
     }
+    dc_default_note_event(check, thread, event);
     return 0;
 }
 

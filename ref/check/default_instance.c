@@ -141,6 +141,18 @@ static dc_call call_of(dc_work_kind kind)
     }
 }
 
+/* Making any instance clears its scratch memory on the default stream, with one memset after each
+ * allocation: CudaInternal::initialize() in core/src/Cuda/Kokkos_Cuda_Instance.cpp, 4.6.01. */
+void dc_default_note_event(dc_check *check, dc_thread *thread, const dc_event *event)
+{
+    static const char scratch[] = "Kokkos::InternalScratch";
+    if (event->kind == DC_EVENT_WORK && event->work.kind == DC_WORK_ALLOCATE)
+        return;
+    thread->sets_up_instance = event->kind == DC_EVENT_ALLOCATE && event->label &&
+                               !strncmp(event->label, scratch, strlen(scratch)) &&
+                               !dc_pairing_innermost(check, thread);
+}
+
 /* Inside a callback, the id answers for the work. Before Kokkos has started, there is no other
  * instance to use. */
 void dc_default_judge_raw_work(dc_check *check, const dc_thread *thread, const dc_work *work)
@@ -150,6 +162,8 @@ void dc_default_judge_raw_work(dc_check *check, const dc_thread *thread, const d
                       (work->stream && work->stream == check->runtimes[work->type].default_stream);
     if (call == DC_CALL_LIMIT || !is_default || check->kokkos_running == 0 ||
         !is_forbidden_here(check, thread))
+        return;
+    if (call == DC_CALL_MEMSET && thread->sets_up_instance)
         return;
     if (!thread->deep_copy.is_open)
         raise_in_region(check, thread, dc_raise_about_call(call, DC_RULE_DEFAULT_INSTANCE, work));

@@ -37,6 +37,7 @@ void dc_judge_suspect(dc_check *check, dc_instance *instance);
 
 void dc_default_judge_begin(dc_check *check, dc_thread *thread, const dc_open *open,
                             const char *label);
+void dc_default_note_event(dc_check *check, dc_thread *thread, const dc_event *event);
 void dc_default_judge_raw_work(dc_check *check, const dc_thread *thread, const dc_work *work);
 
 void dc_memory_note_view(dc_check *check, uint64_t address, uint64_t size, const char *label);

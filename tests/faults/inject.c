@@ -36,17 +36,20 @@ __attribute__((constructor)) static void start(void)
     kind = getenv("FAULT_KIND");
 }
 
+/* A stand-in GPU runtime ends the process when its own memory runs out, whoever has called it. */
 static bool called_by_devcheck(void)
 {
     void *frames[64];
-    bool found = false;
+    bool is_ours = false, is_stand_ins = false;
     looking = true;
-    for (int i = backtrace(frames, 64); i-- > 0 && !found;) {
+    for (int i = 0, count = backtrace(frames, 64); i < count && !is_ours && !is_stand_ins; i++) {
         Dl_info where;
-        found = dladdr(frames[i], &where) && strstr(basename(where.dli_fname), "libdevcheck");
+        const char *name = dladdr(frames[i], &where) ? basename(where.dli_fname) : "";
+        is_ours = strstr(name, "libdevcheck");
+        is_stand_ins = strstr(name, "libcu") || strstr(name, "libamdhip");
     }
     looking = false;
-    return found;
+    return is_ours;
 }
 
 static bool fails(const char *this_kind, int error)

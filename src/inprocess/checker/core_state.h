@@ -33,7 +33,7 @@ extern __attribute__((visibility("hidden"))) dc_core_state dc_core;
 
 static inline const void *dc_core_self(void)
 {
-    return (const void *)dc_threads_self(); /* NOLINT(performance-no-int-to-ptr): only compared */
+    return (const void *)dc_threads_self();
 }
 
 static inline bool dc_core_is_in_lease(const dc_checked_thread *thread)

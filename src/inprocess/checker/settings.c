@@ -34,19 +34,15 @@ static bool is_on(const char *name)
     return value;
 }
 
-static bool is_word(const char *text, const char *word)
-{
-    dc_span span = dc_setting_trim(text);
-    return span.length == strlen(word) && !strncasecmp(span.start, word, span.length);
-}
-
 static dc_watch read_witness(void)
 {
     const char *text = variable("DEVCHECK_WITNESS");
+    dc_span word = dc_setting_trim(text);
     bool on = true;
-    if (is_word(text, "sample"))
+    if (dc_setting_is(word, "sample"))
         return DC_WATCH_SAMPLES;
-    if (!is_word(text, "all") && !is_word(text, "") && dc_setting_switch(text, &on) != DC_OK)
+    if (!dc_setting_is(word, "all") && !dc_setting_is(word, "") &&
+        dc_setting_switch(text, &on) != DC_OK)
         dc_say("DEVCHECK_WITNESS='%s' is not all, sample or off; using all", dc_shown(text).text);
     return on ? DC_WATCH_ALL : DC_WATCH_NOTHING;
 }

@@ -51,7 +51,6 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *frame, void *conte
     uintptr_t address = _Unwind_GetIPInfo(frame, &was_interrupted);
     if (address == 0)
         return _URC_END_OF_STACK;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives addresses as numbers */
     const uintptr_t *place = (const uintptr_t *)_Unwind_GetCFA(frame) - 1;
     if (was_interrupted || !holds(place, address))
         stack->depth = NULL;
@@ -145,7 +144,6 @@ static bool find_build_id(const struct dl_phdr_info *module, char *hex, size_t s
     for (size_t i = 0; i < module->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
         size_t alignment = segment->p_align == 8 ? 8 : 4;
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers */
         const unsigned char *notes = (const unsigned char *)(module->dlpi_addr + segment->p_vaddr);
         ElfW(Nhdr) note;
         for (size_t at = 0; segment->p_type == PT_NOTE && at + sizeof note <= segment->p_memsz;) {

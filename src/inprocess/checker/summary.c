@@ -115,7 +115,13 @@ void dc_summary_print(const dc_check *check, const char *const limits[DC_RULE_LI
     dc_witness_state witness;
     grounds known = {gather_evidence(check, dc_describe_first_witness(&witness) != NULL),
                      .limits = limits};
-    known.details = (dc_gap_details){.why_no_witness = witness.why_not,
+    if (known.evidence.has_unwitnessed_backend) {
+        const dc_runtime *runtime = dc_runtime_of_type(known.evidence.unwitnessed_backend);
+        witness = runtime ? dc_witnesses_state(runtime) : (dc_witness_state){0};
+        if (!witness.is_loaded)
+            *witness.why_not = '\0';
+    }
+    known.details = (dc_gap_details){.why_no_witness = *witness.why_not ? witness.why_not : NULL,
                                      .region = region_never_entered(check),
                                      .backend = known.evidence.unwitnessed_backend};
     print_unchecked(&known);

@@ -242,6 +242,25 @@ Test(default_stream, is_allowed_where_the_program_has_no_say)
     cr_expect(!IS_FORBIDDEN(DC_WORK_COPY, .on_default_stream = true));
 }
 
+/* The calls are those of ref/vectors/recordings/kokkos-4.7.99-foreign-memory.trace. */
+Test(default_stream, making_an_instance_may_clear_its_scratch_memory_there)
+{
+    forbid_everywhere();
+    view("Kokkos::InternalScratchSpace", 4096, 8);
+    did((dc_work){.kind = DC_WORK_ALLOCATE});
+    cr_expect(!IS_FORBIDDEN(DC_WORK_MEMSET, .on_default_stream = true));
+    cr_expect(IS_FORBIDDEN(DC_WORK_MEMSET, .on_default_stream = true));
+    view("Kokkos::InternalScratchFlags", 4096, 8);
+    cr_expect(IS_FORBIDDEN(DC_WORK_COPY, .on_default_stream = true));
+    view("Kokkos::InternalScratcH", 4096, 8);
+    cr_expect(IS_FORBIDDEN(DC_WORK_MEMSET, .on_default_stream = true));
+    view(NULL, 4096, 8);
+    uint64_t handle = begin(DC_CALL_REDUCE, "r", 0x02000002);
+    view("Kokkos::InternalScratchSpace", 4096, 8);
+    cr_expect(!thread.sets_up_instance);
+    end(DC_CALL_REDUCE, handle);
+}
+
 static void named_fence(const char *label, uint32_t devid)
 {
     end(DC_CALL_FENCE, begin(DC_CALL_FENCE, label, devid));
