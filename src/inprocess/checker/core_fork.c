@@ -34,7 +34,8 @@ static void forget_parent(void)
     dc_check_disinherit(&dc_core.check);
     dc_store_reset();
     dc_stacks_reset();
-    dc_core.fast.is_off = dc_core.has_unseen = false;
+    dc_core.fast.is_off = false;
+    dc_core.has_unseen = false;
     dc_core.is_forked = true;
 }
 
