@@ -33,8 +33,8 @@ const dc_launcher dc_launchers[DC_LAUNCHER_LIMIT] = {
                       [DC_REMEDY_OWN_CPUS] =
                           "Give each rank its own cores with `mpiexec -bind-to core:THREADS`."}},
     /* HPE Cray PALS, mpiexec(1). Slurm 24.11 sets these too, but no local size, in
-     * src/plugins/mpi/cray_shasta/mpi_cray_shasta.c, mpi_p_slurmstepd_task(); so does Flux's
-     * cray-pals plugin. */
+     * src/plugins/mpi/cray_shasta/mpi_cray_shasta.c, mpi_p_slurmstepd_task(); flux-coral2's PALS
+     * plugin sets PALS_RANKID. */
     [DC_LAUNCHER_PALS] =
         {"pals", 6, 6, "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE", "PALS_RANKID", "PMI_SIZE",
          DC_TRAIT_READS_PALS, .depth = 5,

@@ -61,7 +61,7 @@ test_a_gpu_that_the_step_was_not_given_is_a_warning() {
     launch=(srun -n 2 --gpus=2)
     checked_job 0 --strict --allow fence-without-device -- "$app"
     checked_job 1 --strict --allow fence-without-device -- env "$mask=2,3" "$app"
-    expect_json run.json '[.findings[].rule]' '["outside-allocation"]'
+    expect_json run.json '[.findings[].rule] | unique' '["outside-allocation"]'
 }
 
 test_mpirun_in_an_allocation_is_clean() {

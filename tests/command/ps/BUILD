@@ -4,7 +4,9 @@ dc_binary(
     name = "libnvidia-ml.so.1",
     testonly = True,
     srcs = ["listed_nvml.c"],
+    copts = ["-Wno-missing-prototypes"],
     linkshared = True,
+    visibility = ["//bench/ps:__pkg__"],
 )
 
 sh_library(

@@ -52,7 +52,7 @@ int nvmlDeviceGetMigMode(size_t card, unsigned *current, unsigned *pending)
 
 int nvmlDeviceGetMaxMigDeviceCount(size_t card, unsigned *count)
 {
-    *count = card ? 7 : 0;
+    *count = card ? 16 : 0;
     return SUCCESS;
 }
 
