@@ -11,6 +11,7 @@ filegroup(
     name = "programs",
     srcs = [
                "//gpu_tests/driver:gpu_tests",
+               "//gpu_tests/offload:programs",
                "//gpu_tests/scenario:libobserver.so",
            ] + ["//gpu_tests/scenario:scenario_" + name for name in _BUILDABLE] +
            (["//gpu_tests/kokkos:scenario_kokkos"] if FOUND and KOKKOS_BACKEND in _BUILDABLE else []) +

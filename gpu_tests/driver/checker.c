@@ -57,7 +57,8 @@ void check_clean(const setup *node, scenario played, json_int_t launches)
     json_int_t witnessed = number_at(run.report, "launches");
     bool passed = run.process.status == DC_EXIT_CLEAN && launches > 0 && witnessed >= launches;
     for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
-        if (dc_rule_needs_witness(rule) && lists_rule(run.report, "unchecked", rule))
+        if (dc_rule_needs_witness(rule) && !node->unseen[rule] &&
+            lists_rule(run.report, "unchecked", rule))
             passed = false;
     finish(&run, tally(passed, "the checker sees %lld launches of %lld, and finds nothing",
                        witnessed, launches));
@@ -71,6 +72,10 @@ void check_defects(const setup *node, const char *program, int count)
     for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++) {
         if (dc_rules[rule].group != DC_GROUP_CALLS)
             continue;
+        if (node->unseen[rule]) {
+            tally_not_run("%s cannot be seen on this runtime", dc_rules[rule].id);
+            continue;
+        }
         if (count == 1 && rule == DC_RULE_FOREIGN_MEMORY) {
             tally_not_run("%s needs two devices; add --virtual-gpus 2", dc_rules[rule].id);
             continue;

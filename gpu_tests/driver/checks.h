@@ -11,6 +11,7 @@ typedef struct {
     int virtual_gpus;          /* or 0 */
     const char *simulated;     /* as in "cuda:4", or NULL */
     dc_leniency leniency;
+    bool unseen[DC_RULE_LIMIT]; /* rules for which the runtime tells its witness too little */
 } setup;
 
 /* One way to run a scenario. */

@@ -114,6 +114,26 @@ static int test_runtime(const options *chosen, const char *title, const char *fi
     return count;
 }
 
+/* SYCL, OpenMP target or OpenACC. Their scenario checks the owner of its memory itself. */
+static void test_offload(const options *chosen, const char *title, const char *file)
+{
+    char *program = find_file(file);
+    child answer = query(program);
+    const json_t *runtime = child_record(&answer, "runtime");
+    int count = introduce(title, program, &answer);
+    if (count > 0) {
+        setup node = chosen->node;
+        node.unseen[DC_RULE_FOREIGN_MEMORY] = true;
+        node.unseen[DC_RULE_STREAM_MISMATCH] =
+            !json_is_true(json_object_get(runtime, "shows_waits"));
+        check_clean(&node, (scenario){program, NULL, chosen->defect},
+                    number_at(runtime, "launches"));
+        check_defects(&node, program, count);
+    }
+    child_free(&answer);
+    free(program);
+}
+
 static void play_kokkos(const setup *node, const char *program, const char *devices)
 {
     printf("\n  with %s\n", devices);
@@ -165,6 +185,11 @@ static dc_exit test_scenarios(options *chosen)
         test_kokkos(chosen);
     else if (devices > 0)
         tally_not_run("real Kokkos: build with KOKKOS_ROOT set to a GPU build, or give --kokkos");
+    if (chosen->task == TEST_SCENARIOS && !chosen->node.simulated && !chosen->node.virtual_gpus) {
+        test_offload(chosen, "SYCL", "scenario_sycl");
+        test_offload(chosen, "OpenMP target", "scenario_openmp");
+        test_offload(chosen, "OpenACC", "scenario_openacc");
+    }
     return tally_conclude();
 }
 

@@ -18,6 +18,9 @@ void dc_gpus_of(const dc_runtime *runtime, dc_gpus_access access, dc_gpus *out)
     clear(out);
     snprintf(out->why_none, sizeof out->why_none, "%s is not %s", runtime->title,
              access == DC_GPUS_LOAD ? "installed" : "loaded");
+    if (runtime->is_layered && dc_runtime_is_loaded(runtime))
+        snprintf(out->why_none, sizeof out->why_none,
+                 "%s does not name the hardware of its devices", runtime->title);
     if (runtime->gpu_calls) {
         runtime->gpu_calls->list(access, out);
     } else if (dc_runtime_is_loaded(runtime) && !runtime->is_layered) {

@@ -4,7 +4,7 @@
 #include "ref/status.h"
 #include "src/inprocess/runtime/loaded.h"
 #include "src/inprocess/runtime/openacc/openacc.h"
-#include "src/inprocess/runtime/openmp/ompt.h"
+#include "src/inprocess/runtime/openmp/openmp_devices.h"
 #include "src/inprocess/runtime/sycl/sycl_devices.h"
 
 #if DC_HAVE_CUDA
@@ -75,7 +75,7 @@ const dc_runtime dc_runtimes[] = {
         .libraries = {"libomptarget"},
         .early = {{.name = "OMP_TOOL_LIBRARIES", .separator = ':'}},
         .witness_calls = &dc_ompt_witness,
-        .count_devices = dc_ompt_count_devices,
+        .count_devices = dc_openmp_devices_count,
     },
     {
         .name = "openacc",

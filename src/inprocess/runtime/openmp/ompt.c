@@ -171,21 +171,3 @@ static bool current(uint32_t *ordinal)
 }
 
 const dc_witness_calls dc_ompt_witness = {.watch = watch, .current = current};
-
-/* LLVM's runtime starts only the devices that the program has code for, unless it is asked as its
- * llvm-omp-device-info asks. */
-bool dc_ompt_count_devices(uint32_t *count, char why_not[DC_REASON_SIZE])
-{
-    void *library = dlopen("libomptarget.so", RTLD_LAZY | RTLD_GLOBAL);
-    int (*get_count)(void) = library ? dlsym(library, "omp_get_num_devices") : NULL;
-    if (!get_count)
-        return dc_source_refuse(why_not, "libomptarget.so is not on the library path");
-    static const char *const starts[] = {"__tgt_rtl_init", "__tgt_init_all_rtls"};
-    for (size_t i = 0; i < DC_COUNT(starts); i++) {
-        dc_ompt_function *start = dlsym(library, starts[i]);
-        if (start)
-            start();
-    }
-    *count = (uint32_t)get_count();
-    return true;
-}

@@ -17,6 +17,4 @@ typedef struct {
  * others in OMP_TOOL_LIBRARIES that wants to run. */
 dc_ompt_tool *dc_ompt_start(unsigned version, const char *runtime);
 
-bool dc_ompt_count_devices(uint32_t *count, char why_not[DC_REASON_SIZE]);
-
 #endif

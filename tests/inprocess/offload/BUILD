@@ -1,0 +1,32 @@
+load("//bazel:cc.bzl", "dc_binary")
+
+dc_binary(
+    name = "libze_loader.so.1",
+    testonly = True,
+    srcs = ["level_zero_loader.c"],
+    linkshared = True,
+    deps = ["@devcheck_level_zero"],
+)
+
+dc_binary(
+    name = "libacchost.so",
+    testonly = True,
+    srcs = [
+        "openacc_runtime.c",
+        "//gpu_tests/offload:backend.h",
+    ],
+    linkshared = True,
+)
+
+sh_test(
+    name = "offload_test",
+    size = "small",
+    srcs = ["offload_test.sh"],
+    data = [
+        ":libacchost.so",
+        ":libze_loader.so.1",
+        "//gpu_tests/offload:scenario_openacc",
+        "//src/cli:devcheck",
+    ],
+    deps = ["//tests/harness"],
+)
