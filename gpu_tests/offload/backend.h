@@ -20,7 +20,7 @@ typedef struct {
     void (*open)(offload_queue *queue);
     void (*add)(const offload_queue *queue, uint32_t amount); /* one launch */
     void (*wait)(const offload_queue *queue);
-    /* The cell's value; 0 if the runtime says that another device owns it. */
+    /* The cell's value; 0 if the runtime says that the queue is another device's. */
     uint32_t (*read_and_close)(offload_queue *queue);
 } offload_calls;
 

@@ -50,8 +50,7 @@ void wait_for(const offload_queue *queue)
 uint32_t read_and_close(offload_queue *queue)
 {
     uint32_t value = 0;
-    if (sycl::get_pointer_device(queue->cell, queue_of(queue).get_context()) ==
-        devices()[queue->ordinal])
+    if (queue_of(queue).get_device() == devices()[queue->ordinal])
         queue_of(queue).memcpy(&value, queue->cell, sizeof value).wait();
     sycl::free(queue->cell, queue_of(queue));
     delete &queue_of(queue);

@@ -87,3 +87,18 @@ dc_test(
     srcs = ["early_test.c"],
     deps = ["//src/command/run"],
 )
+
+sh_test(
+    name = "watcher_test",
+    size = "small",
+    timeout = "moderate",
+    srcs = ["watcher_test.sh"],
+    data = [
+        "//gpu_tests/sim:cuda_app",
+        "//src/cli:devcheck",
+    ],
+    deps = [
+        "//gpu_tests/sim:shell",
+        "//tests/harness",
+    ],
+)

@@ -44,6 +44,8 @@ test_the_program_inherits_signal_settings_and_no_descriptor_of_ours() {
 test_with_an_error_exitcode_the_status_is_the_programs() {
     expect_status 0 "$devcheck" run --error-exitcode 9 -- true
     expect_status 77 "$devcheck" run --error-exitcode 9 -- sh -c 'exit 77'
+    expect_status 3 "$devcheck" run --error-exitcode 9 --require gpu-shared -- true
+    expect_status 77 "$devcheck" run --error-exitcode 9 --require gpu-shared -- sh -c 'exit 77'
 }
 
 test_bad_usage_is_refused_before_the_program_runs() {

@@ -1,0 +1,56 @@
+#include "src/command/report/watcher.h"
+
+#include <signal.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Each look reads every file. Looking takes at most a fifth of the time, and a hundredth once the
+ * job has gone so long without GPU work that it may never do any. */
+#define STARTING_SECONDS 600
+#define REST_WHILE_STARTING 4
+#define REST_LATER 99
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static _Noreturn void watch(const char *directory, const json_t *result,
+                            const dc_leniency *leniency, dc_suppressions *known)
+{
+    static char whole_verdict[1 << 16]; /* so that the job's output does not land in the middle */
+    setvbuf(stderr, whole_verdict, _IOFBF, sizeof whole_verdict);
+    double started = seconds_now(), rest = 0;
+    for (bool has_spoken = false; !has_spoken;) {
+        sleep((unsigned)MAX(rest, 1));
+        double before = seconds_now();
+        has_spoken = dc_report_early(directory, result, leniency, known, stderr);
+        rest = (seconds_now() - before) *
+               (before - started < STARTING_SECONDS ? REST_WHILE_STARTING : REST_LATER);
+    }
+    fflush(stderr);
+    _exit(0);
+}
+
+pid_t dc_watcher_start(const char *directory, const json_t *result, const dc_leniency *leniency,
+                       dc_suppressions *known)
+{
+    pid_t parent = getpid(), watcher = fork();
+    if (watcher != 0)
+        return watcher;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(0);
+    watch(directory, result, leniency, known);
+}
+
+void dc_watcher_stop(pid_t watcher)
+{
+    if (watcher > 0 && kill(watcher, SIGKILL) == 0)
+        waitpid(watcher, NULL, 0);
+}
