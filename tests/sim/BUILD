@@ -21,8 +21,8 @@ dc_library(
 [dc_shared_library(
     name = path,
     srcs = ["vendor.c"],
-    exports = "vendor.map",
     linkopts = ["-Wl,-soname," + path.split("/")[-1]],
+    exports = "vendor.map",
     deps = [":vendor"],
 ) for path in [
     "toolkit/libcudart.so.13",

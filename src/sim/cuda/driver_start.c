@@ -8,7 +8,12 @@
 #include "src/sim/cuda/driver.h"
 #include "src/sim/model/fault.h"
 
-#define NEWEST_RUNTIME 13000
+/* A driver is no older than the runtimes that work on it. */
+#if CUDA_VERSION > 13000
+#define DRIVER_VERSION CUDA_VERSION
+#else
+#define DRIVER_VERSION 13000
+#endif
 
 static _Atomic CUresult started = CUDA_ERROR_NOT_INITIALIZED;
 static sim_tracer *_Atomic tracer;
@@ -114,7 +119,7 @@ CUresult cuInit(unsigned flags)
 
 CUresult cuDriverGetVersion(int *version)
 {
-    *version = CUDA_VERSION > NEWEST_RUNTIME ? CUDA_VERSION : NEWEST_RUNTIME;
+    *version = DRIVER_VERSION;
     return CUDA_SUCCESS;
 }
 

@@ -27,7 +27,8 @@ void __cudaUnregisterFatBinary(sim_module *module)
 
 char __cudaInitModule(sim_module *module)
 {
-    return module != NULL;
+    (void)module;
+    return 1;
 }
 
 void __cudaRegisterFunction(sim_module *module, const void *stub, char *code, const char *name)
