@@ -79,6 +79,16 @@ OUT_OF_LINE static uint64_t go_without_memory(void)
     return last_id--;
 }
 
+/* Counts the call if its label is the one that came next the last time. */
+static inline bool count_expected_label(dc_share *share, const char *text)
+{
+    if (!LIKELY(!strcmp(text, share->last_count->next_text)))
+        return false;
+    share->last_count = share->last_count->next;
+    dc_counts_add_call(share->last_count);
+    return true;
+}
+
 /* Returns whether the call is among the label's first. */
 OUT_OF_LINE static bool count_label(dc_share *share, const char *text, dc_label **out)
 {
@@ -130,6 +140,8 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
         dc_thread_start_run(share, counter, step.run * DC_COUNTER_STEP);
         due = step.is_due;
     }
+    if (!due && share != first && share->last_count && label && count_expected_label(share, label))
+        return;
     dc_label *entry = NULL;
     bool is_first_call = counts_labels && count_label(share, label, &entry);
     if ((due || is_first_call) && (child_begin[kind] || times_samples))
@@ -192,10 +204,7 @@ static inline void begin_known_label(const char *label, uint32_t devid, uint64_t
     const char *volatile kept_label = label;
     uint64_t *volatile kept_id = id;
     volatile uint32_t kept_devid = devid;
-    if (LIKELY(!strcmp(label, first->last_count->next_text))) {
-        first->last_count = first->last_count->next;
-        dc_counts_add_call(first->last_count);
-    } else {
+    if (!count_expected_label(first, label)) {
         *first_counter(kind) += DC_COUNTER_STEP;
         begin_in_full(kept_label, kept_devid, kept_id, kind);
     }
