@@ -77,8 +77,11 @@ static void read_missing_calls(dc_stored_job *job, int directory)
         if (seen.count == known)
             continue;
         json_array_append_new(job->missing_calls, dc_json_text(call));
-        dc_stored_problem(job, NULL, "the simulated node lacks %.200s, which the program called",
-                          call);
+        dc_stored_problem(
+            job, NULL, "the simulated node lacks %.200s, which the program needs%s", call,
+            strcmp(call, "cuGetExportTable")
+                ? ""
+                : "; a static CUDA runtime calls that, so link with nvcc -cudart shared");
     }
     dc_table_free(&seen);
     free(bytes);
