@@ -1,6 +1,5 @@
 #include <stdatomic.h>
 
-#include "src/base/text/hash.h"
 #include "src/inprocess/runtime/aside.h"
 #include "src/inprocess/runtime/cuda/cupti.h"
 #include "src/inprocess/runtime/gpus.h"
@@ -102,10 +101,9 @@ void dc_cupti_note_earlier_contexts(int device_count)
 
 void dc_cupti_read_kernel(const dc_work *launch, const dc_cupti_kernel *kernel)
 {
-    uint64_t identity[] = {(uintptr_t)kernel->function, unloadings};
-    uint64_t key = dc_hash_bytes(DC_HASH_START, identity, sizeof identity);
-    dc_kernel_arguments arguments = {dc_layouts_get(key, ask_layout, kernel), kernel->values,
-                                     kernel->extra, kernel->graph};
+    dc_kernel_arguments arguments = {
+        dc_layouts_get(kernel->function, unloadings, ask_layout, kernel), kernel->values,
+        kernel->extra, kernel->graph};
     dc_memory_read_kernel(launch, &arguments, was_peer_earlier);
 }
 

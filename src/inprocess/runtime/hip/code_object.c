@@ -38,7 +38,7 @@ static bool take_into(bytes *from, void *out, size_t size)
 
 static bool starts_with(bytes text, const char *prefix)
 {
-    return text.left >= strlen(prefix) && !memcmp(text.at, prefix, strlen(prefix));
+    return text.at && text.left >= strlen(prefix) && !memcmp(text.at, prefix, strlen(prefix));
 }
 
 static bool equals(bytes text, const char *wanted)

@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include "ref/devid.h"
-#include "src/base/text/hash.h"
 #include "src/inprocess/runtime/awaited.h"
 #include "src/inprocess/runtime/hip/code_object.h"
 #include "src/inprocess/runtime/memory/graphs.h"
@@ -24,7 +23,7 @@ static bool watches_state(void)
 
 static bool watches_work(void)
 {
-    switch (watching) {
+    switch (atomic_load(&watching)) {
     case DC_WATCH_ALL:
         return true;
     case DC_WATCH_SAMPLES:
@@ -153,10 +152,9 @@ static void read_kernel(const dc_hip *hip, const dc_work *launch, const void *fu
     if (!dc_allocations_lie_elsewhere(launch->ordinal))
         return;
     /* A library that takes an unloaded one's place is seen only once it has been covered. */
-    uint64_t identity[] = {(uintptr_t)function, dc_hip_imports.loads_covered, DC_TYPE_HIP};
     if (function)
-        arguments.layout = dc_layouts_get(dc_hash_bytes(DC_HASH_START, identity, sizeof identity),
-                                          ask_layout, &(kernel){hip, function});
+        arguments.layout = dc_layouts_get(function, dc_hip_imports.loads_covered, ask_layout,
+                                          &(kernel){hip, function});
     dc_memory_read_kernel(launch, &arguments, was_peer_earlier);
 }
 

@@ -97,14 +97,14 @@ static void *library_of(void *function)
 /* The target is the runtime's own, or a preloaded tool's, which stays in front of it. */
 static bool find_copy(void *target, void *importer, size_t *copy)
 {
-    dc_hip found;
+    dc_hip found = {0};
     if (!bind(library_of(target), &found) && !bind(importer, &found) &&
         !bind(dc_loaded_open("libamdhip64"), &found))
         return false;
-    for (*copy = 0; *copy < copy_count; ++*copy)
+    for (*copy = 0; *copy < copy_count && *copy < DC_HIP_COPIES; ++*copy)
         if (copies[*copy].calls.stream_device == found.stream_device)
             return true;
-    if (*copy == DC_HIP_COPIES)
+    if (*copy >= DC_HIP_COPIES)
         return false;
     copies[*copy].calls = found;
     copy_count++;
@@ -122,7 +122,7 @@ static void *replace(size_t index, void *target, void *importer)
     }
     if (!target) /* the call would fail without us too */
         return NULL;
-    size_t copy;
+    size_t copy = 0;
     if (!find_copy(target, importer, &copy) ||
         (copies[copy].originals[index] && copies[copy].originals[index] != target)) {
         dc_source_count_missed(DC_TYPE_HIP);

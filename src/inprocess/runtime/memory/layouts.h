@@ -13,9 +13,10 @@ typedef struct {
     uint16_t sizes[DC_PARAMETERS_MAX];
 } dc_layout;
 
-/* `key` must differ for kernels whose layouts may, also after a library is unloaded. `ask` is
- * called with `kernel` unless the answer is remembered. NULL if the layout is not known. */
-const dc_layout *dc_layouts_get(uint64_t key, void (*ask)(const void *kernel, dc_layout *out),
+/* `era` must change when `function` may have come to stand for another kernel. `ask` is called with
+ * `kernel` unless the answer is remembered. NULL if the layout is not known. */
+const dc_layout *dc_layouts_get(const void *function, uint64_t era,
+                                void (*ask)(const void *kernel, dc_layout *out),
                                 const void *kernel);
 
 #endif
