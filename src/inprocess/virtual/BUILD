@@ -1,5 +1,5 @@
 load("@devcheck_cuda//:found.bzl", CUDA = "FOUND")
-load("//bazel:cc.bzl", "dc_library", "dc_shared_library")
+load("//bazel:cc.bzl", "dc_shared_library")
 
 package(default_visibility = ["//:users_of_src"])
 
