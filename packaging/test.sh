@@ -123,7 +123,7 @@ test_the_man_page_has_every_option_and_rule() {
     local command word
     expect_status 0 groff -man -ww -Tascii -P-cbou -rLL=200n "$prefix/share/man/man1/devcheck.1"
     [[ ! -s stderr ]] || fail 'groff warns'
-    for command in run report decode encode assign bind probe conform rules; do
+    for command in run report decode encode assign bind probe ps conform rules; do
         expect_text stdout "devcheck $command [OPTION...]"
         for word in $("$prefix/bin/devcheck" "$command" --help | grep -oP '^      \K--[a-z-]+'); do
             [[ $word == --usage ]] || expect_text stdout "$word"

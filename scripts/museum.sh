@@ -63,6 +63,10 @@ visit() {
     local property report=$work/$1.$driver.txt finder=find_by_fuzzer milliseconds executions
     property=$(property_of "$1")
     [[ $driver != seeds ]] || finder=find_by_seeds
+    if [[ $driver != seeds ]] && ! all_properties | grep -xF "$property" >/dev/null; then
+        printf '%20s' 'not fuzzed'
+        return
+    fi
     plant "$1"
     if $finder "$property" "$report" && grep -q '^  shrunk from' "$report"; then
         printf '%2d.%02d %8d %5d' $((milliseconds / 1000)) $((milliseconds % 1000 / 10)) "$executions" \
@@ -93,7 +97,7 @@ done
 need_packages "${fuzz_packages[@]}"
 for exhibit in "${exhibits[@]}"; do
     plant "$exhibit" --dry-run
-    all_properties | grep -xF "$(property_of "$exhibit")" >/dev/null ||
+    properties_in '.*PROPERTIES' | grep -xF "$(property_of "$exhibit")" >/dev/null ||
         die "tools/museum/$exhibit.patch names no property"
 done
 ! $only_check || exit 0
