@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # The project in project/, for tests that build it. Set KOKKOS_ROOT to use that Kokkos, which needs
 # the CUDA backend, in place of the stand-in; its tests then run on the simulated node.
 prefix=$root/packaging/prefix
