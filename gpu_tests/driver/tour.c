@@ -184,8 +184,8 @@ static dc_exit conclude(const tour_options *chosen, const child *ran, const char
     }
     bool crashed = number_at(report, "status") != 0;
     if (crashed && ran->status != DC_EXIT_UNCHECKED) {
-        tally(false, "the tour runs to its end%s%s", *results->unfinished.text ? "; it is in " : "",
-              results->unfinished.text);
+        tally(false, "the tour runs to its end%s%s",
+              *results->unfinished.text ? "; its trace stops in " : "", results->unfinished.text);
         tally_explain(ran);
         return DC_EXIT_FOUND;
     }

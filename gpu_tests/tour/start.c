@@ -15,7 +15,8 @@ started_kokkos start_kokkos(void)
     /* Device 0 hides a missing device number, so it is left out if the others are enough. */
     bool can_leave_zero = count > 2 || (count == 2 && kokkos.reach == 1);
     char name[] = "tour", zero[] = "--kokkos-device-id=0", one[] = "--kokkos-device-id=1";
-    kokkos.home = tour_initialize((char *[]){name, can_leave_zero ? one : zero, NULL});
+    char quiet[] = "--kokkos-disable-warnings";
+    kokkos.home = tour_initialize((char *[]){name, can_leave_zero ? one : zero, quiet, NULL});
     kokkos.default_instance = tour_default_instance();
     return kokkos;
 }

@@ -56,12 +56,18 @@ static void judge_stream(dc_tour *tour, const dc_work *work, dc_symptom symptom)
         show(tour, symptom, work);
 }
 
+/* A region of Kokkos's own counts: inclusive_scan() puts one around Thrust. A fence does not. */
+static bool is_in_callback(const dc_tour *tour)
+{
+    return tour->open_kernels != 0 || tour->open_copies != 0 || tour->other_regions != 0;
+}
+
 static void judge_work_of_call(dc_tour *tour, const dc_work *work)
 {
     switch (work->kind) {
     case DC_WORK_LAUNCH:
         tour->visit.launches++;
-        if (tour->open_kernels == 0 && tour->open_copies == 0 && !work->unmatched)
+        if (!is_in_callback(tour) && !work->unmatched)
             show(tour, DC_SYMPTOM_UNREPORTED_WORK, work);
         judge_stream(tour, work, DC_SYMPTOM_LAUNCH_ELSEWHERE);
         break;

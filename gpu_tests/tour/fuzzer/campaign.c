@@ -70,24 +70,31 @@ static int shrink_and_show(trial *t, dc_tape failing)
     /* A case that exits with 2 or 3 cannot be judged here, whatever it holds, and says why. */
     int status = WIFEXITED(t->failure.wait_status) ? WEXITSTATUS(t->failure.wait_status) : 0;
     if (status == 2 || status == 3) {
-        play_alone(t, (dc_tape){0}, true);
         dc_say("the fuzzer could not judge this Kokkos; `gpu_tests --tour` may say why");
         return status;
     }
+    /* The tape may be a view of the case, which the next attempt writes over. */
+    dc_shrunk original = dc_shrink(failing, fails_alike, t, 0);
+    dc_tape kept = {original.bytes, original.size, 0};
+    if (!original.bytes)
+        errx(2, "out of memory");
+    if (!fails_alike(&kept, t)) {
+        printf("\nFAILED: %s, in case %" PRIu64 " of this seed. That case passes alone, so it "
+               "failed for what\nearlier ones had left in its process.\n",
+               t->property->name, t->cases + 1);
+        print_ending(t->failure);
+        free(original.bytes);
+        return 1;
+    }
     /* A hang costs its whole timeout at every attempt. */
     size_t budget = t->failure.ending == DC_HUNG ? 0 : SHRINK_BUDGET;
-    dc_shrunk shrunk = dc_shrink(failing, fails_alike, t, budget);
+    dc_shrunk shrunk = dc_shrink(kept, fails_alike, t, budget);
     if (!shrunk.bytes)
         errx(2, "out of memory");
     printf("\nFAILED: %s, shrunk in %zu attempts to\n\n", t->property->name, shrunk.attempts);
-    dc_outcome alone = play_alone(t, (dc_tape){shrunk.bytes, shrunk.size, 0}, true);
-    print_ending(t->failure);
-    if (alone.ending == DC_PASSED)
-        printf(
-            "\n  It passes alone, and failed for what earlier cases had left in its process%s%s.\n",
-            t->failure.result.condition ? ": " : "",
-            t->failure.result.condition ? t->failure.result.condition : "");
+    print_ending(play_alone(t, (dc_tape){shrunk.bytes, shrunk.size, 0}, true));
     free(shrunk.bytes);
+    free(original.bytes);
     return 1;
 }
 
@@ -106,8 +113,7 @@ static bool batch_passes(trial *t, uint64_t seed)
     dc_batch batch = {.property = t->property->run,
                       .count = t->property->cases,
                       .seed = seed + t->cases,
-                      .timeout_ms = CASE_TIMEOUT_MS,
-                      .silent = true};
+                      .timeout_ms = CASE_TIMEOUT_MS};
     dc_batch_result result = dc_isolate(t->c, &batch);
     t->cases += result.passed;
     t->checks += result.checks;

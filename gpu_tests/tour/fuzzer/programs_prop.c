@@ -15,7 +15,9 @@ static void print_finding(const live_finding *finding)
     if (evidence->has_work)
         printf(";\n  seen on device %" PRIu32 ", stream %" PRIu64, evidence->work.ordinal,
                evidence->work.stream);
-    printf("\n  in or after \"%s\"\n", evidence->label.text);
+    if (*evidence->label.text)
+        printf(";\n  in or after \"%s\"", evidence->label.text);
+    putchar('\n');
 }
 
 static void free_instances(tour_instance **instances)
@@ -48,8 +50,7 @@ DC_PROPERTY(kokkos_programs, 100)
     const live_finding *finding = live_first_finding();
     if (!finding)
         return;
-    if (properties_show_cases)
-        print_finding(finding);
+    print_finding(finding);
     /* The name stands as the condition, so that shrinking keeps to this symptom. */
     dc_case_check(c, false, __FILE__, __LINE__, dc_symptom_table[finding->symptom].name);
 }

@@ -7,6 +7,10 @@
 // Some algorithms assert what their kernels have computed, and a simulated node computes nothing.
 #undef KOKKOS_ASSERT
 #define KOKKOS_ASSERT(...)
+#ifndef NDEBUG
+#define NDEBUG
+#endif
+#include <cassert>
 
 #include <Kokkos_StdAlgorithms.hpp>
 

@@ -124,6 +124,8 @@ Test(tour, judges_the_work_of_a_call_against_the_given_instance)
         {"2.20", "k K f launch@2.20 F d D", IS(UNREPORTED_WORK)},
         {"2.20", "launch@1.10", IS(UNREPORTED_WORK) | IS(LAUNCH_ELSEWHERE)},
         {"2.20", "d launch@2.20 D k k K launch@2.20 K launch@2.20u", 0},
+        {"2.20", "{own launch@2.20 ]", 0},
+        {"2.20", "{own ] launch@2.20", IS(UNREPORTED_WORK)},
         {"2.20", "{own {inner ] ] memset@1.10", IS(MEMSET_ELSEWHERE)},
         {"2.20", "[inner ( ] ] memset@1.10", IS(MEMSET_ELSEWHERE)},
         {"2.20", "k", IS(UNPAIRED_EVENT)},

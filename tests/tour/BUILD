@@ -1,0 +1,27 @@
+load("@devcheck_kokkos//:found.bzl", "KOKKOS_BACKEND")
+load("//bazel:kokkos.bzl", "GPU_KOKKOS_4_REQUIRED")
+
+_INSTALLED = [
+    "//packaging:gpu_tests",
+    "//packaging:runtime",
+]
+
+sh_test(
+    name = "stored_test",
+    size = "small",
+    timeout = "moderate",
+    srcs = ["stored_test.sh"],
+    data = _INSTALLED + glob(["runs/*.tar.xz"]),
+    deps = ["//tests/harness"],
+)
+
+# Skipped unless KOKKOS_ROOT names a Cuda or HIP build.
+sh_test(
+    name = "tour_of_installed_kokkos_test",
+    size = "medium",
+    srcs = ["installed_kokkos_test.sh"],
+    data = _INSTALLED,
+    env = {"VENDOR": KOKKOS_BACKEND},
+    target_compatible_with = GPU_KOKKOS_4_REQUIRED,
+    deps = ["//tests/harness"],
+)
