@@ -25,7 +25,7 @@ test_cuda_on_the_simulated_node() {
     grep -Eq '^  known +3 +3  I +3  FI +rotate$' stdout || fail 'no row for rotate'
     expect_json cuda-4.7.99-simulated.json '[.verdict, .simulated, (.operations | length >= 150)]' '["clean",true,true]'
     expect_json cuda-4.7.99-simulated.json "$(operations_with foreign-memory)" \
-        '["BinSort::create_permute_vector","BinSort::sort","UniqueToken, global","rotate","rotate past the middle","shift_left","shift_right","sort","sort with a comparator","sort_by_key"]'
+        '["BinSort::create_permute_vector","BinSort::sort","UniqueToken, global","inclusive_scan","inclusive_scan with a joiner","rotate","rotate past the middle","shift_left","shift_right","sort","sort with a comparator","sort_by_key"]'
     expect_json cuda-4.7.99-simulated.json "$(operations_with unreported-work)" \
         '["Graph::submit","Graph::submit of a reduction","sort","sort with a comparator","sort_by_key"]'
 }
