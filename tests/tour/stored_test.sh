@@ -40,7 +40,7 @@ test_a_real_gpu_gives_the_same_findings() {
 
 test_hip_on_one_device() {
     judge 0 hip-4.6.01-simulated
-    grep -Eq '^  known +3  I +3  I +not run +rotate$' stdout || fail 'no row for rotate'
+    grep -Eq '^  known +3 +3  I +not run +rotate$' stdout || fail 'no row for rotate'
     expect_text stdout 'known   sort-on-host: sort with a comparator'
 }
 
