@@ -32,7 +32,7 @@ static literal literal_at(dc_span pattern, size_t at)
         return (literal){'\n', 2};
     if (rest[1] == 't')
         return (literal){'\t', 2};
-    if (memchr(signs, rest[1], strlen(signs)))
+    if (memchr(signs, rest[1], sizeof signs - 1))
         return (literal){rest[1], 2};
     if (rest[1] == 'x' && left >= 4 && hex_digit(rest[2]) != DC_NONE &&
         hex_digit(rest[3]) != DC_NONE)

@@ -26,7 +26,7 @@ static dc_span from(dc_span text, size_t at)
 static size_t find_any(dc_span text, const char *signs)
 {
     size_t at = 0;
-    while (at < text.length && !memchr(signs, text.start[at], strlen(signs)))
+    while (at < text.length && (text.start[at] == '\0' || !strchr(signs, text.start[at])))
         at++;
     return at;
 }

@@ -151,23 +151,23 @@ static void put_top(const dc_page *page)
     json_decref(problems);
 }
 
-void dc_report_write_html(const dc_report *report, FILE *file)
+void dc_report_write_html(const dc_report *report, FILE *page)
 {
-    dc_page page = {file, report,
-                    .processes = dc_memory_or_stop(
-                        calloc(report->job.process_count + 1, sizeof(dc_page_process)))};
+    dc_page whole = {page, report,
+                     .processes = dc_memory_or_stop(
+                         calloc(report->job.process_count + 1, sizeof(dc_page_process)))};
     fputs("<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
           "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
           "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
           "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n",
-          file);
-    put_top(&page);
-    fputs("<main><section>\n", file);
-    dc_page_put_findings(&page);
-    fputs("</section><section>\n", file);
+          page);
+    put_top(&whole);
+    fputs("<main><section>\n", page);
+    dc_page_put_findings(&whole);
+    fputs("</section><section>\n", page);
     if (report->job.node_count)
-        dc_page_put_nodes(&page);
-    dc_profile_print_html(report->verdict.document, file);
-    fprintf(file, "</section></main>\n<script>\n%s</script></body></html>\n", dc_page_js);
-    free(page.processes);
+        dc_page_put_nodes(&whole);
+    dc_profile_print_html(report->verdict.document, page);
+    fprintf(page, "</section></main>\n<script>\n%s</script></body></html>\n", dc_page_js);
+    free(whole.processes);
 }

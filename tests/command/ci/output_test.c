@@ -91,6 +91,6 @@ Test(output, a_descriptor_is_written_where_it_is)
 
 Test(terminal, a_message_keeps_its_lines_and_no_other_control, .init = cr_redirect_stderr)
 {
-    dc_say("%s\nnext", "a\033[2J\xc2\x9b\xe2\x80\xae\xff");
-    cr_expect_stderr_eq_str("devcheck: a\\x1b[2J\\u009b\\u202e\\xff\nnext\n");
+    dc_say("%s\nnext", "a\033[2J\xc2\x9b\xe2\x80\xa8\xff");
+    cr_expect_stderr_eq_str("devcheck: a\\x1b[2J\\u009b\\u2028\\xff\nnext\n");
 }

@@ -92,9 +92,10 @@ Test(suppress_match, an_entry_covers_no_more_sites_than_it_allows)
         dc_suppress_apply(entries, count, findings, 5, room);
 
         char spelt[16] = "";
-        for (size_t i = 0; i < 5; i++)
-            spelt[i] = findings[i].suppressed_by ? "012"[findings[i].suppressed_by - entries]
-                                                 : "-!"[findings[i].exceeded != NULL];
+        for (size_t i = 0; i < 5; i++) {
+            const dc_suppression *taker = findings[i].suppressed_by;
+            spelt[i] = "012-!"[taker ? taker - entries : 3 + (findings[i].exceeded != NULL)];
+        }
         spelt[5] = ' ';
         for (size_t i = 0; i < count; i++)
             spelt[6 + i] = "0123u"[entries[i].matched ? entries[i].sites_found : 4];
