@@ -36,7 +36,7 @@ test_replays_what_an_engine_has_saved() {
     expect_status 0 on_node --replay-settings empty
     printf '\1\0\0\0' >one_call
     expect_status 1 on_node --replay one_call --known /dev/null
-    expect_text stdout 'adjacent_find: fence-without-device'
+    expect_text stdout 'which no known defect accounts for'
 }
 
 test_a_crash_fails_and_no_witness_is_no_pass() {
