@@ -188,7 +188,8 @@ void dc_outcome_judge(const dc_trial *trial, const dc_trial *control, dc_outcome
     *out = (dc_outcome){.abandoned = DC_NOT_ABANDONED};
     if (!came_to_its_end(trial))
         judge_early_end(trial, out);
-    if (trial->phase >= DC_PLAYING)
+    /* Where a refusal is the right answer, start-up is all that there is to try. */
+    if (trial->phase >= DC_PLAYING || trial->invites_exit)
         out->checked[DC_RULE_TOOL_CRASH] = out->checked[DC_RULE_TOOL_HANG] = true;
     judge_host(trial, out);
     dc_outcome_judge_pairing(trial, out);

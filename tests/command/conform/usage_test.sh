@@ -52,6 +52,7 @@ test_a_tool_that_refuses_to_start_is_unchecked() {
     expect_json report.json '[.unchecked[].rule] | index("tool-crash") != null' true
     expect_text report.json 'planted: cannot read my settings'
     expect_text report.json 'give them with --env'
+    replay 0 "$planted" none '"trial_setting": "PLANTED_NEEDS=absent", "calls": []'
     touch settings # a relative path still leads to it from the scratch directory
     replay 0 "$planted" none '"calls": []' --env PLANTED_NEEDS=settings
 }

@@ -55,9 +55,10 @@ Test(ending, each_way_that_a_trial_stops)
         const dc_defect *defect = &outcome.defects[0];
         cr_expect(kind == rows[i].kind && outcome.abandoned == rows[i].abandoned, "row %zu", i);
         cr_expect_eq(outcome.checked[DC_RULE_TOOL_RACE], i == 0, "row %zu", i);
-        cr_expect_eq(outcome.checked[DC_RULE_TOOL_HANG], trial.phase > DC_STARTING, "row %zu", i);
-        cr_expect_eq(outcome.checked[DC_RULE_TOOL_CRASH],
-                     trial.phase > DC_STARTING || kind != NO_DEFECT, "row %zu", i);
+        bool is_tried = trial.phase > DC_STARTING || trial.invites_exit;
+        cr_expect_eq(outcome.checked[DC_RULE_TOOL_HANG], is_tried, "row %zu", i);
+        cr_expect_eq(outcome.checked[DC_RULE_TOOL_CRASH], is_tried || kind != NO_DEFECT, "row %zu",
+                     i);
         cr_expect_eq(outcome.checked[DC_RULE_TOOL_CHANGES_HOST], trial.phase > DC_PLAYING);
         if (kind == NO_DEFECT || kind == DC_DEFECT_GROWTH)
             continue;
