@@ -27,8 +27,8 @@ typedef struct {
 static dc_check plain, checked;
 static dc_fast fast;
 static struct {
-    dc_thread plain;
     dc_fast_thread fast;
+    dc_thread plain;
     dc_label regions[2][DC_REGION_NAMES];
     open_callback open[DEPTH];
     size_t depth;

@@ -3,6 +3,8 @@
  * can come back: idForInstance() in core/src/impl/Kokkos_Profiling.hpp, 4.6.01. */
 #include "ref/check/judge.h"
 
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): it takes a member of `check` for NULL */
+
 /* A stream is an address or a small number, and leaves the top byte free. */
 static uint64_t key_of(uint32_t type, uint64_t number_or_stream)
 {
@@ -187,3 +189,5 @@ uint32_t dc_check_repair(dc_check *check, dc_call call, uint32_t devid)
     return dc_devid_repair(dc_judge_dialect(check, call, devid), devid, call == DC_CALL_FENCE,
                            device == DC_NONE ? 0 : (uint32_t)device);
 }
+
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
