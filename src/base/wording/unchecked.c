@@ -25,8 +25,7 @@ static const char *const sentences[DC_GAP_LIMIT] = {
     [DC_GAP_UNDECIDED] = "a rank's GPU cannot be told from its settings",
     [DC_GAP_NO_PLACEMENT] = "no placement was recorded",
     [DC_GAP_NO_GPU_LIST] = "the physical GPU is not known: none was listed",
-    [DC_GAP_GPU_NOT_TOLD] = "the physical GPU is not known: no work was witnessed, and the ids "
-                            "name no device of the runtime",
+    [DC_GAP_GPU_NOT_TOLD] = "the physical GPU is not known: no witness or id names it",
     [DC_GAP_GPUS_NOT_COMPARABLE] = "these partitions of a GPU have no names of their own",
     [DC_GAP_NUMBERED_BY_TASK] =
         "Slurm gives each task GPUs of its own; `devcheck run` compares their UUIDs",

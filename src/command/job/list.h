@@ -19,9 +19,9 @@
 #define DC_EACH(item, list)                                                                        \
     for (__typeof__(&*(list).items) item = (list).items;                                           \
          item && item < (list).items + (list).count; (item)++)
-/* NOLINTEND(bugprone-macro-parentheses) */
 #define DC_EACH_OF(item, array, count)                                                             \
     for (__typeof__(&*(array)) item = (array); item && item < (array) + (count); (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define DC_SORT(list, compare)                                                                     \
     ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
 void *dc_list_grow(void *items, size_t count, size_t item_size);

@@ -23,7 +23,7 @@ static dc_merged_finding *keep(dc_merged *merged, const dc_job_finding *finding)
     if (finding->call)
         entry->finding.call = dc_pool_copy(&merged->pool, finding->call, 1, sizeof *finding->call);
     entry->order = merged->entries.count;
-    *DC_APPEND(merged->entries) = entry;
+    *DC_APPEND(merged->entries) = entry; /* NOLINT(bugprone-sizeof-expression): a list of them */
     merged->counts[finding->rule]++;
     dc_memory_or_stop(tsearch(entry, &merged->tree, compare_findings));
     return entry;
@@ -72,7 +72,7 @@ static int compare_entries(const void *first, const void *second)
 
 void dc_merged_sort(dc_merged *merged)
 {
-    DC_SORT(merged->entries, compare_entries);
+    DC_SORT(merged->entries, compare_entries); /* NOLINT(bugprone-sizeof-expression) */
 }
 
 static void free_entry(void *entry)

@@ -14,10 +14,10 @@ report() { expect_status "$1" "$devcheck" report --json report.json "${@:2}"; }
 
 # hydra SIZE SCRIPT [RANK...]: a launch of MPICH's, which has no name. Only RANK... start, if given.
 hydra() {
-    local rank
-    # shellcheck disable=SC2046 # numbers
-    for rank in $( (($# > 2)) && echo "${@:3}" || seq 0 $(($1 - 1))); do
-        rank=$rank PMI_RANK=$rank PMI_SIZE=$1 MPI_LOCALRANKID=$rank MPI_LOCALNRANKS=$1 bash -c "$2"
+    local each ranks=("${@:3}")
+    (($# > 2)) || mapfile -t ranks < <(seq 0 $(($1 - 1)))
+    for each in "${ranks[@]}"; do
+        rank=$each PMI_RANK=$each PMI_SIZE=$1 MPI_LOCALRANKID=$each MPI_LOCALNRANKS=$1 bash -c "$2"
     done
 }
 export -f hydra
