@@ -59,6 +59,7 @@ static int32_t deal_out(const dc_choice *choice, bool may_share)
         return DC_NONE;
     if (choice->policy == DC_POLICY_GUARD)
         return (int32_t)ordinal;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the guard policy has refused a count of 0 */
     uint32_t even_share = size > rank ? (size - 1) / choice->count + 1 : UNLIMITED;
     return best_in_launch(choice, may_share ? even_share : 1);
 }

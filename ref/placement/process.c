@@ -113,9 +113,9 @@ bool dc_process_judges_flag(const char *argument)
     return dc_process_flag_selects_gpu(argument);
 }
 
-static char upper(char c)
+static int upper(char c)
 {
-    return c >= 'a' && c <= 'z' ? (char)(c - 'a' + 'A') : c;
+    return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
 }
 
 /* How many letters at the start of `written` are those of `name`, in either case. */

@@ -10,7 +10,7 @@ is_stopped() { grep -qs '^State:.T' "/proc/$1/status"; }
 wait_until_stopped() {
     local deadline=$((SECONDS + 60))
     until is_stopped "$1"; do
-        [[ -d /proc/$1 ]] && ((SECONDS < deadline)) || fail "process $1 did not stop"
+        [[ -d /proc/$1 && $SECONDS -lt $deadline ]] || fail "process $1 did not stop"
         sleep 0.05
     done
 }
