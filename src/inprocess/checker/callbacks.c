@@ -51,6 +51,18 @@ static void forward_begin(const char *label, uint32_t devid, uint64_t *id, dc_ca
     }
 }
 
+/* The usual case of the same, which need not look its thread up again. */
+static inline void forward_begin_on(dc_checked_thread *thread, const char *label, uint32_t devid,
+                                    uint64_t handle, dc_begin_callback *next)
+{
+    uint64_t next_id = 0;
+    thread->next_tool_depth++;
+    next(label, devid, &next_id);
+    thread->next_tool_depth--;
+    if (!dc_fast_attach(&thread->fast, handle, next_id))
+        dc_core_attach(handle, next_id);
+}
+
 static bool has_passed_through(void)
 {
     dc_checked_thread *thread = dc_threads_find();
@@ -88,7 +100,9 @@ __attribute__((noinline)) static void begin_in_full(const char *label, uint32_t 
         *id = dc_core_feed(&(dc_event){DC_EVENT_BEGIN, call, devid, .label = label}).handle;
     }
     uint64_t handle = *id;
-    if (has_next_tool)
+    if (thread && next && !repairs && handle < DC_UNSEEN)
+        forward_begin_on(thread, label, devid, handle, next);
+    else if (has_next_tool)
         forward_begin(label, devid, id, call, next);
     if (samples)
         sample_begin(label, devid, handle, call);
@@ -104,10 +118,15 @@ __attribute__((noinline)) static void end_in_full(uint64_t id, dc_call call, dc_
         sample_end(id);
     if (!thread || !dc_fast_end(&thread->fast, call, id, &result.attached))
         result = dc_core_feed(&(dc_event){DC_EVENT_END, call, .handle = id});
-    if (result.was_open)
+    if (result.was_open && thread && next) {
+        thread->next_tool_depth++;
+        next(result.attached);
+        thread->next_tool_depth--;
+    } else if (result.was_open) {
         FORWARD(next, result.attached);
-    else if (has_passed_through())
+    } else if (has_passed_through()) {
         FORWARD(next, id);
+    }
 }
 
 /* Flattened, so that each export has its own copy with the kind of call folded in. */
