@@ -68,8 +68,8 @@ static void say_defect(const dc_failure *failure, dc_failure_text *message)
     /* Each %s stands for the failure's names. */
     static const char *const words[DC_DEFECTS] = {
         [DC_DEFECT_MISSPELT] = "the tool exports %s",
-        [DC_DEFECT_INTERNALS] = "the tool exports internals such as %s; a later tool in the list "
-                                "that has the same names, like a second copy, runs on this one's",
+        [DC_DEFECT_INTERNALS] = ("the tool exports internals such as %s; a later tool in the list "
+                                 "that has the same names, like a second copy, runs on this one's"),
         [DC_DEFECT_REPEATED_IDS] =
             "the tool's counter gives kernels an id that it has given before",
         [DC_DEFECT_RAND] = "the tool changes the numbers that rand() gives the application",
@@ -135,10 +135,10 @@ const char *dc_failure_remedy(const dc_failure *failure)
 {
     static const char *const remedies[DC_DEFECTS] = {
         [DC_DEFECT_EXIT_FOR_FLAG] =
-            "Kokkos does not copy --kokkos-tools-libs into the environment. "
-            "Go on without a child, or say which variable to set.",
-        [DC_DEFECT_UNENDED] = "Kokkos allows this, but the tool has other ends. Export this one "
-                              "too if it was meant to be there.",
+            ("Kokkos does not copy --kokkos-tools-libs into the environment. "
+             "Go on without a child, or say which variable to set."),
+        [DC_DEFECT_UNENDED] = ("Kokkos allows this, but the tool has other ends. Export this one "
+                               "too if it was meant to be there."),
         [DC_DEFECT_INTERNALS] =
             "Export only the callbacks: use -fvisibility=hidden or a version script."};
     const char *remedy = remedies[failure->defect.kind];

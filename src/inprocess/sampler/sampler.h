@@ -4,8 +4,8 @@
 
 #include "ref/sample.h"
 
-/* Before any kernel. `settings` is borrowed for good. */
-void dc_sampler_prepare(const dc_sample_settings *settings, bool times_samples);
+/* Before any kernel. `chosen` is borrowed for good. */
+void dc_sampler_prepare(const dc_sample_settings *chosen, bool wants_times);
 
 /* Takes the kernel callbacks of the next tool from dc_next. */
 void dc_sampler_connect(void);

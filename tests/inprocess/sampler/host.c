@@ -31,6 +31,7 @@ static long kernel_ns;
 static void call(dc_callback callback, const char *label, const char *text, uint64_t number,
                  dc_slot *slot)
 {
+    /* NOLINTNEXTLINE(bugprone-signal-handler): that it is safe is what is tested */
     dc_player_deliver(&(dc_tool_call){.callback = callback, .text = text, .number = number}, label,
                       slot);
 }
