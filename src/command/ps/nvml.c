@@ -136,7 +136,7 @@ void dc_monitor_read_nvml(dc_monitor *out)
     unsigned count = 0;
     CALL(out, nvmlDeviceGetCount_v2, &count);
     for (unsigned number = 0; number < count; number++) {
-        device card;
+        device card = NULL;
         if (CALL(out, nvmlDeviceGetHandleByIndex_v2, number, &card))
             add_card(out, card, number);
     }

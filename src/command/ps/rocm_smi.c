@@ -57,7 +57,7 @@ static void add_gpu(dc_monitor *monitor, uint32_t number)
 /* The GPUs on which the process has a queue. Its memory is told only for all of them together. */
 static void add_holds(dc_monitor *monitor, uint32_t pid)
 {
-    uint32_t gpus[DC_NODE_GPUS_MAX], count = DC_COUNT(gpus);
+    uint32_t gpus[DC_NODE_GPUS_MAX] = {0}, count = DC_COUNT(gpus);
     int status = TRY(rsmi_compute_process_gpus_get, pid, gpus, &count);
     if (status == NOT_FOUND || !dc_monitor_check(monitor, "rsmi_compute_process_gpus_get", status))
         return;
