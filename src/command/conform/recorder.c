@@ -89,7 +89,7 @@ static void deliver_in_pair(const dc_tool_call *call, const char *label, dc_slot
     if (pair.ending)
         dc_recorder_note_pair(dc_pair_close(&pair), kind);
     else if (recorder.scenario->watch == DC_WATCH_IDS && kind != DC_CALL_FENCE &&
-             recorder.notes->exports & DC_ONLY(call->callback))
+             recorder.notes->exports & DC_ONLY(dc_begin_of(kind)))
         note_id(slot->id);
 }
 
