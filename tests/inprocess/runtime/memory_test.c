@@ -126,6 +126,7 @@ Test(memory, memory_of_a_device_that_was_reset_is_gone)
 Test(memory, a_flag_written_over_an_old_pointer_is_no_argument)
 {
     cr_assert_eq(launch((double *)(((uintptr_t)foreign + 512) / 256 * 256 + 1), NULL), 0);
+    cr_assert_eq(launch((double *)(((uintptr_t)foreign + 512) / 256 * 256 + 0xC3), NULL), 0);
 }
 
 Test(memory, with_memory_on_one_device_no_kernel_is_looked_at)

@@ -134,14 +134,14 @@ static void report(const dc_work *launch, uint64_t address, const dc_allocation 
     dc_source_report(&work);
 }
 
-/* Padding keeps what the stack held before. An int or a true flag that was written over the low end
- * of an old pointer gives a word that may still lead into an allocation. */
+/* Padding keeps what the stack held before. An int, a char or a flag that was written over the low
+ * end of an old pointer gives a word that may still lead into an allocation. */
 static bool looks_like_padding(uint64_t word, const dc_allocation *in)
 {
     uint32_t low_half = (uint32_t)word;
     if (word == in->base || word == in->base + KOKKOS_HEADER_SIZE)
         return low_half == 0;
-    return low_half < SMALL_INTEGER || low_half > UINT32_MAX - SMALL_INTEGER || (uint8_t)word == 1;
+    return low_half < SMALL_INTEGER || low_half > UINT32_MAX - SMALL_INTEGER || word % 4 != 0;
 }
 
 static void read_word(reading *state, uint64_t word)
