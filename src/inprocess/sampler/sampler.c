@@ -114,7 +114,7 @@ OUT_OF_LINE static void begin_sample(const char *label, uint32_t devid, uint64_t
     dc_slot *slot = dc_slots_open(&share->free_slots);
     slot->number = *id - NUMBERED_ID;
     *id = slot->id;
-    if (!has_extras) {
+    if (!has_extras && child_begin[kind]) {
         child_begin[kind](label, devid, &slot->child_id);
         return;
     }
