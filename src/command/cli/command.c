@@ -151,8 +151,8 @@ const struct argp dc_leniency_options = {
             {"allow", ALLOW, "RULE", 0, "Let this rule's findings pass; may be repeated", 0},
             {"deny", DENY, "RULE", 0, "Make this warning or advice an error", 0},
             {"require", REQUIRE, "RULE", 0,
-             "Exit 3 if this rule could not be checked; `witness` asks that all work on GPUs was "
-             "witnessed",
+             "Exit 3 if this rule could not be checked; `witness` asks that all GPU work was "
+             "seen",
              0},
             {0}},
     .parser = parse_leniency};

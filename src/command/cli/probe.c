@@ -110,6 +110,7 @@ dc_exit dc_command_probe(int argc, char **argv)
     static char buffer[1 << 16];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 
+    setenv("DEVCHECK_WITNESS", "off", 1); /* under `run`, this process is no part of the job */
     const char **flags = calloc((size_t)argc, sizeof *flags);
     if (!flags)
         dc_refuse("out of memory");

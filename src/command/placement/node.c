@@ -213,12 +213,26 @@ bool dc_node_from_file(const char *path, dc_vendor vendor, bool flat_tiles, dc_n
     return list.count > 0;
 }
 
+/* Under `devcheck run` the runtime loads the checker, which would take `bind` for a second process
+ * of its rank, and one that never ends. */
+static void list_unwatched(dc_gpus *out)
+{
+    static const char name[] = "DEVCHECK_WITNESS";
+    const char *before = getenv(name);
+    setenv(name, "off", 1);
+    dc_gpus_list(DC_GPUS_LOAD, out);
+    if (before)
+        setenv(name, before, 1);
+    else
+        unsetenv(name);
+}
+
 bool dc_node_from_machine(dc_vendor vendor, bool with_topology, dc_node *out)
 {
     static dc_gpus listed;
     for (size_t i = 0; i < DC_MASK_COUNT; i++)
         unsetenv(dc_masks[i]);
-    dc_gpus_list(DC_GPUS_LOAD, &listed);
+    list_unwatched(&listed);
     dc_vendor found = listed.runtime ? listed.runtime->vendor : DC_VENDOR_CUDA;
     if (listed.count == 0 || (vendor != DC_ANY_VENDOR && vendor != found)) {
         dc_say("no GPU is found here (%s); describe the node with --gpus N or --topology XML",
