@@ -1,5 +1,6 @@
 /* Which kernels a sampler passes on. With one thread and a seed these are the choices of the
- * kokkos-tools sampler, common/kokkos-sampler/kp_sampler_skip.cpp. All pure: state is the caller's, and may be copied. */
+ * kokkos-tools sampler, common/kokkos-sampler/kp_sampler_skip.cpp. All pure: state is the caller's,
+ * and may be copied. */
 #ifndef DC_SAMPLE_H
 #define DC_SAMPLE_H
 

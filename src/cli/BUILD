@@ -6,9 +6,9 @@ dc_binary(
     data = [
         "//src/checker:libdevcheck.so",
         "//src/inprocess/virtual:if_built",
+        "//src/sampler:libdevcheck_sampler.so",
         "//src/sim:cuda_if_built",
         "//src/sim:hip",
-        "//src/sampler:libdevcheck_sampler.so",
     ],
     visibility = ["//visibility:public"],
     deps = ["//src/command/cli"],

@@ -54,7 +54,8 @@ static options read_options(int argc, char **argv, const char *operands, const c
 static bool open_outputs(options *chosen)
 {
     chosen->explainer.text = dc_text_stream(chosen->json_path) == stdout ? stdout : NULL;
-    return !chosen->json_path || (chosen->explainer.json = dc_output_open_in_place(chosen->json_path));
+    return !chosen->json_path ||
+           (chosen->explainer.json = dc_output_open_in_place(chosen->json_path));
 }
 
 static dc_exit close_outputs(const options *chosen)
