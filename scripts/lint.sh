@@ -56,6 +56,7 @@ tidy() {
         'filter("\.(h|inc|def)$", kind("generated file", //...:*))' 2>/dev/null)
     ((${#generated[@]} == 0)) ||
         quiet_bazel build --skip_incompatible_explicit_targets "${generated[@]}"
+    quiet_bazel build --output_groups=compilation_prerequisites_INTERNAL_ //examples/... # renamed headers
     compile_commands
     jq -r '.[].file' "$database/compile_commands.json" >"$database/known"
     each '\.(c|cpp|cu|hip)$' printf '%s\n' >"$database/chosen"

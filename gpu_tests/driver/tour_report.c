@@ -133,7 +133,7 @@ static bool print_defect(FILE *out, const tour_results *results, dc_known known,
 
 static void print_evidence(FILE *out, const dc_visit *visit, dc_symptom symptom)
 {
-    const dc_evidence *evidence = &visit->evidence[symptom];
+    const dc_tour_evidence *evidence = &visit->evidence[symptom];
     print_outcome(out, DC_RED, "NEW");
     fprintf(out, "%s: %s\n          ", dc_shown(visit->operation.text).text,
             dc_symptom_table[symptom].name);

@@ -7,7 +7,7 @@
 /* To lose fewer kernels than one in this many is no sampling that anybody asked for. */
 #define ALL_BUT_ONE_IN 10000
 
-void dc_outcome_judge_pairing(const dc_trial *trial, dc_outcome *outcome)
+void dc_outcome_judge_pairing(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     for (size_t i = 0; i < DC_TRIAL_CALLBACKS; i++) {
         const dc_trial_callback *callback = &trial->callbacks[i];
@@ -33,7 +33,7 @@ static bool is_dropped(const dc_trial_callback *callback)
 
 /* A chain may sample or filter kernels. But all of these have one label, so it has no reason to
  * treat one kind unlike another. */
-static void judge_kernels(const dc_trial *trial, dc_outcome *outcome)
+static void judge_kernels(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     uint64_t raised = 0, forwarded = 0;
     const dc_trial_callback *favoured = NULL, *starved = NULL;
@@ -59,7 +59,7 @@ static void judge_kernels(const dc_trial *trial, dc_outcome *outcome)
     }
 }
 
-void dc_outcome_judge_forwarding(const dc_trial *trial, dc_outcome *outcome)
+void dc_outcome_judge_forwarding(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     outcome->checked[DC_RULE_CHAIN_DROPS_EVENT] = true;
     uint64_t dropped = 0;

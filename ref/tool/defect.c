@@ -30,7 +30,7 @@ static const struct {
     [DC_DEFECT_UNPAIRED] = {DC_RULE_CHAIN_UNPAIRED, DC_ERROR},
 };
 
-dc_defect *dc_outcome_add(dc_outcome *outcome, dc_defect_kind kind)
+dc_defect *dc_outcome_add(dc_trial_outcome *outcome, dc_defect_kind kind)
 {
     dc_defect *defect = &outcome->defects[outcome->count++];
     *defect = (dc_defect){.kind = kind, .rule = kinds[kind].rule, .severity = kinds[kind].severity};

@@ -13,13 +13,13 @@ static bool is_meant(const dc_trial_callback *callback)
     return callback->exported || callback->misspelt || callback->mangled;
 }
 
-static void add_for(dc_outcome *outcome, dc_defect_kind kind, uint64_t callbacks)
+static void add_for(dc_trial_outcome *outcome, dc_defect_kind kind, uint64_t callbacks)
 {
     if (callbacks)
         dc_outcome_add(outcome, kind)->callbacks = callbacks;
 }
 
-void dc_outcome_judge_exports(const dc_trial *trial, dc_outcome *out)
+void dc_outcome_judge_exports(const dc_trial *trial, dc_trial_outcome *out)
 {
     uint64_t misspelt = 0, mangled = 0, unended = 0;
     bool ends_something = false;
@@ -37,7 +37,7 @@ void dc_outcome_judge_exports(const dc_trial *trial, dc_outcome *out)
         else if (callback->exported)
             unended |= bit;
     }
-    *out = (dc_outcome){.checked[DC_RULE_TOOL_EXPORTS] = true};
+    *out = (dc_trial_outcome){.checked[DC_RULE_TOOL_EXPORTS] = true};
     add_for(out, DC_DEFECT_MISSPELT, misspelt);
     add_for(out, DC_DEFECT_MANGLED, mangled);
     /* A tracer that wants no end at all is so by design. One that has some may have lost one. */

@@ -8,7 +8,7 @@ static bool came_to_its_end(const dc_trial *trial)
     return trial->ending == DC_EXITED && trial->code == 0 && trial->phase == DC_EXITING;
 }
 
-static dc_defect *add_stop(const dc_trial *trial, dc_defect_kind kind, dc_outcome *outcome)
+static dc_defect *add_stop(const dc_trial *trial, dc_defect_kind kind, dc_trial_outcome *outcome)
 {
     dc_defect *defect = dc_outcome_add(outcome, kind);
     defect->phase = trial->phase;
@@ -17,7 +17,7 @@ static dc_defect *add_stop(const dc_trial *trial, dc_defect_kind kind, dc_outcom
 }
 
 /* To refuse at start-up, before any work is lost, is fair. To report success instead is not. */
-static void judge_exit(const dc_trial *trial, dc_outcome *outcome)
+static void judge_exit(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     bool at_start = trial->phase <= DC_STARTING;
     if (at_start && trial->invites_exit)
@@ -30,7 +30,7 @@ static void judge_exit(const dc_trial *trial, dc_outcome *outcome)
         add_stop(trial, DC_DEFECT_EXIT, outcome)->status = trial->code;
 }
 
-static void judge_signal(const dc_trial *trial, dc_outcome *outcome)
+static void judge_signal(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     dc_defect *defect = add_stop(
         trial, trial->stack_overflowed ? DC_DEFECT_STACK_OVERFLOW : DC_DEFECT_SIGNAL, outcome);
@@ -38,7 +38,7 @@ static void judge_signal(const dc_trial *trial, dc_outcome *outcome)
     defect->site = trial->crash_site;
 }
 
-static void judge_early_end(const dc_trial *trial, dc_outcome *outcome)
+static void judge_early_end(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     if (trial->ending == DC_EXITED)
         judge_exit(trial, outcome);
@@ -60,7 +60,7 @@ static void judge_early_end(const dc_trial *trial, dc_outcome *outcome)
         dc_outcome_add(outcome, DC_DEFECT_GROWTH);
 }
 
-static void judge_host(const dc_trial *trial, dc_outcome *outcome)
+static void judge_host(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     outcome->checked[DC_RULE_TOOL_CHANGES_HOST] = trial->phase >= DC_FINALIZING;
     if (trial->changed_rand)
@@ -75,7 +75,7 @@ static void judge_host(const dc_trial *trial, dc_outcome *outcome)
 
 /* A leak grows twice as much over the last half as over the quarter before, also in a table that
  * doubles; a cache that fills up does not. */
-static void judge_memory(const dc_trial *trial, dc_outcome *outcome)
+static void judge_memory(const dc_trial *trial, dc_trial_outcome *outcome)
 {
     const uint64_t *marks = trial->memory;
     if (trial->memory_rounds < FEWEST_ROUNDS_FOR_LEAK || !marks[0])
@@ -101,7 +101,7 @@ static bool ids_come_from_a_counter(const dc_trial *trial)
 }
 
 /* A tool may reuse ids. It races if it counts them up faultlessly while threads keep apart. */
-static void judge_ids(const dc_trial *apart, dc_outcome *outcome)
+static void judge_ids(const dc_trial *apart, dc_trial_outcome *outcome)
 {
     if (apart->phase == DC_EXITING && !apart->ids.repeated && ids_come_from_a_counter(apart))
         dc_outcome_add(outcome, DC_DEFECT_REPEATED_IDS);
@@ -135,7 +135,7 @@ static bool is_whole_word(const dc_trial *trial, const dc_trial_mention *mention
 }
 
 /* Only what the tool prints more often than in a run with no kernel speaks of the kernel. */
-static void judge_devices(const dc_trial *trial, const dc_trial *without, dc_outcome *outcome)
+static void judge_devices(const dc_trial *trial, const dc_trial *without, dc_trial_outcome *outcome)
 {
     const dc_trial_mention *wrong = NULL;
     for (size_t i = 0; i < trial->mention_count; i++) {
@@ -167,7 +167,8 @@ dc_control dc_outcome_control(const dc_trial *trial)
     return DC_CONTROL_NONE;
 }
 
-static void judge_whole_run(const dc_trial *trial, const dc_trial *control, dc_outcome *outcome)
+static void judge_whole_run(const dc_trial *trial, const dc_trial *control,
+                            dc_trial_outcome *outcome)
 {
     outcome->checked[DC_RULE_TOOL_RACE] = trial->threads_race;
     outcome->checked[DC_RULE_TOOL_BAD_OUTPUT] = trial->json_files > 0;
@@ -183,9 +184,9 @@ static void judge_whole_run(const dc_trial *trial, const dc_trial *control, dc_o
         judge_devices(trial, control, outcome);
 }
 
-void dc_outcome_judge(const dc_trial *trial, const dc_trial *control, dc_outcome *out)
+void dc_outcome_judge(const dc_trial *trial, const dc_trial *control, dc_trial_outcome *out)
 {
-    *out = (dc_outcome){.abandoned = DC_NOT_ABANDONED};
+    *out = (dc_trial_outcome){.abandoned = DC_NOT_ABANDONED};
     if (!came_to_its_end(trial))
         judge_early_end(trial, out);
     /* Where a refusal is the right answer, start-up is all that there is to try. */

@@ -64,7 +64,7 @@ typedef struct {
     size_t count;
     bool checked[DC_RULE_LIMIT];
     dc_abandonment abandoned;
-} dc_outcome;
+} dc_trial_outcome;
 
 /* A second trial that some judgements compare with. */
 typedef enum {
@@ -76,10 +76,10 @@ typedef enum {
 dc_control dc_outcome_control(const dc_trial *trial);
 
 /* `control` is read only if dc_outcome_control() asks for one. */
-void dc_outcome_judge(const dc_trial *trial, const dc_trial *control, dc_outcome *out);
+void dc_outcome_judge(const dc_trial *trial, const dc_trial *control, dc_trial_outcome *out);
 
 /* The rule tool-exports, which needs one trial that loaded the tool. */
-void dc_outcome_judge_exports(const dc_trial *trial, dc_outcome *out);
+void dc_outcome_judge_exports(const dc_trial *trial, dc_trial_outcome *out);
 
 typedef enum {
     DC_UNTRIED_NO_START,
@@ -106,8 +106,8 @@ bool dc_defect_may_be_race(const dc_defect *defect);
 dc_defect dc_defect_as_race(dc_defect defect);
 
 /* For the files of ref/tool. dc_outcome_add() returns the defect, for further fields. */
-dc_defect *dc_outcome_add(dc_outcome *outcome, dc_defect_kind kind);
-void dc_outcome_judge_pairing(const dc_trial *trial, dc_outcome *outcome);
-void dc_outcome_judge_forwarding(const dc_trial *trial, dc_outcome *outcome);
+dc_defect *dc_outcome_add(dc_trial_outcome *outcome, dc_defect_kind kind);
+void dc_outcome_judge_pairing(const dc_trial *trial, dc_trial_outcome *outcome);
+void dc_outcome_judge_forwarding(const dc_trial *trial, dc_trial_outcome *outcome);
 
 #endif

@@ -10,7 +10,7 @@ static void show(dc_tour *tour, dc_symptom symptom, const dc_work *work)
     if (visit->symptoms & DC_SYMPTOM_BIT(symptom))
         return;
     visit->symptoms |= DC_SYMPTOM_BIT(symptom);
-    visit->evidence[symptom] = (dc_evidence){.label = tour->latest, .has_work = work != NULL};
+    visit->evidence[symptom] = (dc_tour_evidence){.label = tour->latest, .has_work = work != NULL};
     if (work)
         visit->evidence[symptom].work = *work;
 }

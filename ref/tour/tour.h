@@ -17,7 +17,7 @@ typedef struct {
     dc_label label; /* of the latest callback to begin, if any has; or an exception's text */
     bool has_work;
     dc_work work;
-} dc_evidence;
+} dc_tour_evidence;
 
 /* One operation, played once. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     dc_place place;
     uint32_t launches; /* in the call itself */
     dc_symptoms symptoms;
-    dc_evidence evidence[DC_SYMPTOM_COUNT];
+    dc_tour_evidence evidence[DC_SYMPTOM_COUNT];
 } dc_visit;
 
 typedef enum {

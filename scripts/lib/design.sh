@@ -17,8 +17,8 @@ offenders() {
 names_are_unique() {
     sources_ending h | xargs grep -h '^#ifndef DC_.*_H$' | sort | uniq -d |
         offenders 'these guard more than one header' || return
-    # Left out: those that need CUDA's headers.
-    sources_ending h | { xargs grep -LE '#include (<cu|.*cuda_driver)' || true; } |
+    # Left out: those that need a vendor's headers.
+    sources_ending h | { xargs grep -LE '#include (<cu|<hip|<nvml|.*cuda_driver)' || true; } |
         sed 's/.*/#include "&"/' |
         cc -std=c11 -D_GNU_SOURCE -DDC_GUARD_NO_MPI -Werror -fsyntax-only -I. -x c -
 }

@@ -9,7 +9,7 @@ bool properties_show_cases;
 static void print_finding(const live_finding *finding)
 {
     const dc_visit *visit = &finding->visit;
-    const dc_evidence *evidence = &visit->evidence[finding->symptom];
+    const dc_tour_evidence *evidence = &visit->evidence[finding->symptom];
     printf("\n  %s: %s, which no known defect accounts for", visit->operation.text,
            dc_symptom_table[finding->symptom].name);
     if (evidence->has_work)

@@ -8,7 +8,7 @@
 
 typedef struct {
     dc_trial trial;
-    dc_outcome outcome;
+    dc_trial_outcome outcome;
     dc_failure failures[DC_OUTCOME_DEFECTS]; /* the outcome's defects */
     uint32_t rounds;                         /* the most that a thread began */
     bool was_not_played;

@@ -7,7 +7,7 @@
 
 static _Atomic(dc_count_table *) newest_table;
 
-dc_count *dc_counts_make(dc_count_table *table, const dc_label *label)
+dc_count *dc_counts_make(dc_count_table *table, const dc_sampled_label *label)
 {
     if (!table->is_listed) {
         table->is_listed = true;
@@ -42,7 +42,7 @@ static dc_timings read_timings(const dc_count *count)
     }
 }
 
-uint64_t dc_counts_sum(const dc_label *label, dc_timings *out)
+uint64_t dc_counts_sum(const dc_sampled_label *label, dc_timings *out)
 {
     uint64_t calls = 0;
     *out = (dc_timings){0};

@@ -27,14 +27,14 @@ typedef struct dc_count_table {
 } dc_count_table;
 
 /* NULL if the label's page is not there yet. */
-static inline dc_count *dc_counts_find(const dc_count_table *table, const dc_label *label)
+static inline dc_count *dc_counts_find(const dc_count_table *table, const dc_sampled_label *label)
 {
     dc_count *page = table->pages[label->index / DC_COUNTS_PER_PAGE];
     return page ? &page[label->index % DC_COUNTS_PER_PAGE] : NULL;
 }
 
 /* Adds that page if need be. NULL if there is no memory. Hold dc_guest_lock(). */
-dc_count *dc_counts_make(dc_count_table *table, const dc_label *label);
+dc_count *dc_counts_make(dc_count_table *table, const dc_sampled_label *label);
 
 static inline void dc_counts_add_call(dc_count *count)
 {
@@ -49,7 +49,7 @@ static inline void dc_counts_add_call(dc_count *count)
 void dc_counts_add_time(dc_count *count, bool is_first_call, uint64_t nanoseconds);
 
 /* Over all tables. Returns the calls. */
-uint64_t dc_counts_sum(const dc_label *label, dc_timings *out);
+uint64_t dc_counts_sum(const dc_sampled_label *label, dc_timings *out);
 
 /* Not while other threads launch kernels. */
 void dc_counts_clear(void);

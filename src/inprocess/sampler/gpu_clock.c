@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     gpu_time time;
-    dc_label *label;
+    dc_sampled_label *label;
     bool is_first_call;
 } waiting_sample;
 
@@ -141,7 +141,7 @@ static bool change_open_samples(bool opens)
     return done;
 }
 
-uint64_t dc_gpu_clock_begin(dc_label *label, bool is_first_call)
+uint64_t dc_gpu_clock_begin(dc_sampled_label *label, bool is_first_call)
 {
     if (!is_running)
         return 0;
@@ -186,8 +186,8 @@ void dc_gpu_clock_collect(bool is_final)
     dc_guest_unlock();
 }
 
-dc_gpu_clock_state dc_gpu_clock_read(void (*visit)(const dc_label *, bool, uint64_t, void *),
-                                     void *context)
+dc_gpu_clock_state
+dc_gpu_clock_read(void (*visit)(const dc_sampled_label *, bool, uint64_t, void *), void *context)
 {
     if (!is_running)
         return (dc_gpu_clock_state){.why_not = why_not};

@@ -13,7 +13,7 @@ bool dc_gpu_clock_start(void);
 void dc_gpu_clock_stop_in_child(void);
 
 /* Returns the sample's number, or 0 if the clock is not running. */
-uint64_t dc_gpu_clock_begin(dc_label *label, bool is_first_call);
+uint64_t dc_gpu_clock_begin(dc_sampled_label *label, bool is_first_call);
 void dc_gpu_clock_end(bool on_its_own_thread);
 
 /* Fetches the records. With `is_final` each waiting sample goes into the counts or is lost. */
@@ -27,8 +27,9 @@ typedef struct {
 } dc_gpu_clock_state;
 
 /* Visits the waiting samples that have a time so far. Hold dc_guest_lock(). */
-dc_gpu_clock_state dc_gpu_clock_read(void (*visit)(const dc_label *label, bool is_first_call,
-                                                   uint64_t nanoseconds, void *context),
+dc_gpu_clock_state dc_gpu_clock_read(void (*visit)(const dc_sampled_label *label,
+                                                   bool is_first_call, uint64_t nanoseconds,
+                                                   void *context),
                                      void *context);
 
 #endif

@@ -10,9 +10,9 @@ enum {
 };
 
 /* A bucket only ever grows at its head, so it is read without the lock. */
-static _Atomic(dc_label *) buckets[1 << BUCKET_BITS];
-static dc_label others = {.text = "(other labels)"};
-static _Atomic(dc_label *) newest = &others;
+static _Atomic(dc_sampled_label *) buckets[1 << BUCKET_BITS];
+static dc_sampled_label others = {.text = "(other labels)"};
+static _Atomic(dc_sampled_label *) newest = &others;
 
 /* A word at a time, since the label of a C++ functor has hundreds of bytes. */
 static uint64_t hash_of(const char *text)
@@ -29,14 +29,14 @@ static uint64_t hash_of(const char *text)
     return (hash ^ hash >> 32 ^ word) * odd;
 }
 
-static _Atomic(dc_label *) *bucket_of(uint64_t hash)
+static _Atomic(dc_sampled_label *) *bucket_of(uint64_t hash)
 {
     return &buckets[hash >> (64 - BUCKET_BITS)];
 }
 
-static dc_label *look_up(const char *text, uint64_t hash)
+static dc_sampled_label *look_up(const char *text, uint64_t hash)
 {
-    dc_label *label = *bucket_of(hash);
+    dc_sampled_label *label = *bucket_of(hash);
     while (label && (label->hash != hash || strcmp(label->text, text)))
         label = label->next_in_bucket;
     return label;
@@ -47,10 +47,10 @@ static bool is_full(void)
     return dc_labels_newest()->index == DC_LABELS_MAX;
 }
 
-static dc_label *add(const char *text, uint64_t hash)
+static dc_sampled_label *add(const char *text, uint64_t hash)
 {
     size_t size = strlen(text) + 1;
-    dc_label *label = is_full() ? NULL : dc_guest_allocate(sizeof *label + size);
+    dc_sampled_label *label = is_full() ? NULL : dc_guest_allocate(sizeof *label + size);
     if (!label)
         return NULL;
     label->text = memcpy(label + 1, text, size);
@@ -63,12 +63,12 @@ static dc_label *add(const char *text, uint64_t hash)
     return label;
 }
 
-dc_label *dc_labels_find(const char *text)
+dc_sampled_label *dc_labels_find(const char *text)
 {
     text = text ? text : "";
     /* Its address says nothing, since Kokkos builds many labels in temporary strings. */
     uint64_t hash = hash_of(text);
-    dc_label *label = look_up(text, hash);
+    dc_sampled_label *label = look_up(text, hash);
     if (!label && !is_full()) {
         dc_guest_lock();
         label = look_up(text, hash);
@@ -81,19 +81,19 @@ dc_label *dc_labels_find(const char *text)
     return label ? label : &others;
 }
 
-bool dc_labels_take_first_call(dc_label *label, uint32_t wanted)
+bool dc_labels_take_first_call(dc_sampled_label *label, uint32_t wanted)
 {
     /* Once they are taken, threads only read the count. */
     return label->first_calls < wanted && label->first_calls++ < wanted;
 }
 
-dc_label *dc_labels_newest(void)
+dc_sampled_label *dc_labels_newest(void)
 {
     return newest;
 }
 
 void dc_labels_clear(void)
 {
-    for (dc_label *label = newest; label; label = label->older)
+    for (dc_sampled_label *label = newest; label; label = label->older)
         label->first_calls = 0;
 }

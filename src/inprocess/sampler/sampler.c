@@ -45,7 +45,7 @@ static void trace_sample(bool reaches_child, uint64_t number, const char *step)
         dc_guest_trace("sample %" PRIu64 " %s", number, step);
 }
 
-OUT_OF_LINE static void begin_with_extras(dc_slot *slot, dc_call kind, const char *label)
+OUT_OF_LINE static void begin_with_extras(dc_sample_slot *slot, dc_call kind, const char *label)
 {
     trace_sample(child_begin[kind], slot->number, "calling child-begin function...");
     if (settings->fences)
@@ -57,7 +57,7 @@ OUT_OF_LINE static void begin_with_extras(dc_slot *slot, dc_call kind, const cha
         dc_timing_begin(slot);
 }
 
-OUT_OF_LINE static void end_in_full(dc_slot *slot, dc_call kind)
+OUT_OF_LINE static void end_in_full(dc_sample_slot *slot, dc_call kind)
 {
     trace_sample(child_end[kind], slot->number, "calling child-end function...");
     bool is_fenced = settings->fences && (child_end[kind] || times_samples) &&
@@ -90,9 +90,9 @@ static inline bool count_expected_label(dc_share *share, const char *text)
 }
 
 /* Returns whether the call is among the label's first. */
-OUT_OF_LINE static bool count_label(dc_share *share, const char *text, dc_label **out)
+OUT_OF_LINE static bool count_label(dc_share *share, const char *text, dc_sampled_label **out)
 {
-    dc_label *label = *out = dc_labels_find(text);
+    dc_sampled_label *label = *out = dc_labels_find(text);
     bool is_first_call = dc_labels_take_first_call(label, settings->first_calls);
     dc_count *count = dc_thread_count(share, label);
     if (!count)
@@ -104,14 +104,14 @@ OUT_OF_LINE static bool count_label(dc_share *share, const char *text, dc_label 
 }
 
 OUT_OF_LINE static void begin_sample(const char *label, uint32_t devid, uint64_t *id, dc_call kind,
-                                     dc_share *share, dc_label *entry, bool is_first_call)
+                                     dc_share *share, dc_sampled_label *entry, bool is_first_call)
 {
     if (!share->free_slots &&
         !(share->free_slots = dc_slots_collect(share, &share->returned_slots))) {
         *id = go_without_memory();
         return;
     }
-    dc_slot *slot = dc_slots_open(&share->free_slots);
+    dc_sample_slot *slot = dc_slots_open(&share->free_slots);
     slot->number = *id - NUMBERED_ID;
     *id = slot->id;
     if (!has_extras && child_begin[kind]) {
@@ -142,7 +142,7 @@ OUT_OF_LINE static void begin_in_full(const char *label, uint32_t devid, uint64_
     }
     if (!due && share != first && share->last_count && label && count_expected_label(share, label))
         return;
-    dc_label *entry = NULL;
+    dc_sampled_label *entry = NULL;
     bool is_first_call = counts_labels && count_label(share, label, &entry);
     if ((due || is_first_call) && (child_begin[kind] || times_samples))
         begin_sample(label, devid, id, kind, share, entry, is_first_call);
@@ -155,7 +155,7 @@ static inline int64_t *first_counter(dc_call kind)
 
 static inline void hand_to_child(const char *label, uint32_t devid, uint64_t *id, dc_call kind)
 {
-    dc_slot *slot = dc_slots_open(&first->free_slots);
+    dc_sample_slot *slot = dc_slots_open(&first->free_slots);
     *id = slot->id;
     child_begin[kind](label, devid, &slot->child_id);
 }
@@ -227,7 +227,7 @@ static inline void end(uint64_t id, dc_call kind)
 {
     if (LIKELY(!(id & DC_SLOT_OPEN)))
         return;
-    dc_slot *slot = dc_slots_find(id);
+    dc_sample_slot *slot = dc_slots_find(id);
     if (!slot)
         return;
     dc_end_callback *child = shortcut_end[kind];

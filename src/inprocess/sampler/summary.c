@@ -27,8 +27,8 @@ static void sort(dc_summary_row *rows, size_t count)
     }
 }
 
-static void add_waiting_sample(const dc_label *label, bool is_first_call, uint64_t nanoseconds,
-                               void *context)
+static void add_waiting_sample(const dc_sampled_label *label, bool is_first_call,
+                               uint64_t nanoseconds, void *context)
 {
     dc_summary *summary = context;
     if (label->index >= summary->row_capacity)
@@ -38,9 +38,9 @@ static void add_waiting_sample(const dc_label *label, bool is_first_call, uint64
 }
 
 /* Each label's row is at its index. */
-static void fill_rows(const dc_label *newest, dc_summary *summary)
+static void fill_rows(const dc_sampled_label *newest, dc_summary *summary)
 {
-    for (const dc_label *label = newest; label; label = label->older) {
+    for (const dc_sampled_label *label = newest; label; label = label->older) {
         dc_summary_row *row = &summary->rows[label->index];
         row->label = label->text;
         row->calls = dc_counts_sum(label, &row->timings);
@@ -110,7 +110,7 @@ static void add_warnings(dc_summary *summary)
 
 bool dc_summary_gather(const dc_sample_settings *settings, dc_summary *out)
 {
-    const dc_label *newest = dc_labels_newest();
+    const dc_sampled_label *newest = dc_labels_newest();
     *out = (dc_summary){settings, .row_capacity = newest->index + 1, .rank = DC_NONE,
                         .by_host = dc_timing_of_devices()};
     if (!(out->rows = dc_guest_map(out->row_capacity * sizeof *out->rows)))

@@ -121,7 +121,7 @@ bool dc_thread_any_alive(void)
     return alive > 0;
 }
 
-dc_count *dc_thread_count(dc_share *share, const dc_label *label)
+dc_count *dc_thread_count(dc_share *share, const dc_sampled_label *label)
 {
     dc_count *count = share->counts ? dc_counts_find(share->counts, label) : NULL;
     if (count)

@@ -23,7 +23,7 @@ typedef struct dc_share {
     uint32_t runs;
     uint32_t sequence;
     _Atomic uintptr_t thread; /* whose share it is, or 0 */
-    dc_slot *free_slots;
+    dc_sample_slot *free_slots;
     dc_count *last_count; /* of a recent kernel, and with a `next`; or NULL */
     uint64_t kernels;     /* those that did not take a short way */
     dc_schedule schedule;
@@ -84,10 +84,10 @@ void dc_thread_forget_labels(void);
 bool dc_thread_any_alive(void);
 
 /* The thread's count for a label, or NULL if there is no memory. */
-dc_count *dc_thread_count(dc_share *share, const dc_label *label);
+dc_count *dc_thread_count(dc_share *share, const dc_sampled_label *label);
 
 /* For a slot of any thread. */
-static inline void dc_thread_close_slot(dc_slot *slot)
+static inline void dc_thread_close_slot(dc_sample_slot *slot)
 {
     dc_share *share = slot->share;
     slot->id &= ~DC_SLOT_OPEN;

@@ -20,7 +20,7 @@ static bool runs_on_host(uint32_t backend)
     return backend == DC_TYPE_SERIAL || backend == DC_TYPE_OPENMP || backend == DC_TYPE_THREADS;
 }
 
-void dc_timing_begin(dc_slot *slot)
+void dc_timing_begin(dc_sample_slot *slot)
 {
     dc_background_ensure();
     slot->gpu_sample = backend_of(slot->devid) == DC_TYPE_CUDA
@@ -29,7 +29,7 @@ void dc_timing_begin(dc_slot *slot)
     slot->began_ns = dc_guest_now_ns();
 }
 
-void dc_timing_end(const dc_slot *slot, bool is_fenced)
+void dc_timing_end(const dc_sample_slot *slot, bool is_fenced)
 {
     bool is_own = dc_thread_is(&slot->share->thread);
     if (slot->gpu_sample) {

@@ -4,8 +4,8 @@
 
 #include "src/inprocess/sampler/slots.h"
 
-void dc_timing_begin(dc_slot *slot);
-void dc_timing_end(const dc_slot *slot, bool is_fenced);
+void dc_timing_begin(dc_sample_slot *slot);
+void dc_timing_end(const dc_sample_slot *slot, bool is_fenced);
 
 /* How the host's clock has been used on kernels that run on a device. */
 typedef struct {

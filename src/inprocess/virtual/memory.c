@@ -24,12 +24,13 @@ static int stream_device(cudaStream_t stream, int otherwise)
 static void remember_pooled(const void *start, size_t size, int ordinal)
 {
     uint32_t owner = ordinal < 0 ? REAL_OWNER : (uint32_t)ordinal;
-    dc_allocations_add(&(dc_allocation){.base = (uintptr_t)start, .size = size, .ordinal = owner});
+    dc_allocations_add(
+        &(dc_memory_block){.base = (uintptr_t)start, .size = size, .ordinal = owner});
 }
 
 static int pool_owner(const void *pointer)
 {
-    dc_allocation found;
+    dc_memory_block found;
     return dc_allocations_find((uintptr_t)pointer, &found) && found.ordinal != REAL_OWNER
                ? (int)found.ordinal
                : -1;

@@ -114,8 +114,8 @@ int hipGetDeviceCount(int *count)
 
 int hipSetDevice(int device)
 {
-    ON_DEVICE(device,
-              DONE(current_device = (device + sim_fault("wrong-current")) % sim_visible.count));
+    ON_HIP_DEVICE(device,
+                  DONE(current_device = (device + sim_fault("wrong-current")) % sim_visible.count));
 }
 
 int hipGetDevice(int *device)
@@ -125,7 +125,7 @@ int hipGetDevice(int *device)
 
 int hipDeviceGet(int *device, int ordinal)
 {
-    ON_DEVICE(ordinal, DONE(*device = ordinal));
+    ON_HIP_DEVICE(ordinal, DONE(*device = ordinal));
 }
 
 int hipSetDeviceFlags(unsigned flags)
@@ -140,12 +140,12 @@ int hipDeviceSetCacheConfig(int preference)
 
 int hipDeviceGetName(char *name, int size, int device)
 {
-    ON_DEVICE(device, DONE(snprintf(name, (size_t)size, SIM_GPU_NAME)));
+    ON_HIP_DEVICE(device, DONE(snprintf(name, (size_t)size, SIM_GPU_NAME)));
 }
 
 int hipDeviceGetUuid(char uuid[16], int device)
 {
-    ON_DEVICE(device, DONE(memcpy(uuid, sim_visible.gpus[device].hex, 16)));
+    ON_HIP_DEVICE(device, DONE(memcpy(uuid, sim_visible.gpus[device].hex, 16)));
 }
 
 static int print_address(char *text, int size, const sim_gpu *gpu)
@@ -155,7 +155,7 @@ static int print_address(char *text, int size, const sim_gpu *gpu)
 
 int hipDeviceGetPCIBusId(char *text, int size, int device)
 {
-    ON_DEVICE(device, print_address(text, size, &sim_visible.gpus[device]));
+    ON_HIP_DEVICE(device, print_address(text, size, &sim_visible.gpus[device]));
 }
 
 int hipDeviceGetByPCIBusId(int *device, const char *address)
@@ -165,7 +165,7 @@ int hipDeviceGetByPCIBusId(int *device, const char *address)
 
 int hipDeviceTotalMem(size_t *bytes, int device)
 {
-    ON_DEVICE(device, DONE(*bytes = SIM_GPU_BYTES));
+    ON_HIP_DEVICE(device, DONE(*bytes = SIM_GPU_BYTES));
 }
 
 int hipDeviceGetLimit(size_t *value, unsigned limit)
@@ -190,8 +190,8 @@ int hipDeviceReset(void)
 
 int hipDeviceCanAccessPeer(int *can, int device, int peer)
 {
-    ON_DEVICE(device, peer >= 0 && peer < sim_visible.count ? DONE(*can = device != peer)
-                                                            : SIM_INVALID_DEVICE);
+    ON_HIP_DEVICE(device, peer >= 0 && peer < sim_visible.count ? DONE(*can = device != peer)
+                                                                : SIM_INVALID_DEVICE);
 }
 
 int hipDeviceEnablePeerAccess(int peer, unsigned flags)

@@ -100,7 +100,7 @@ static int attribute_of(const sim_gpu *gpu, int attribute)
 
 int hipDeviceGetAttribute(int *value, int attribute, int device)
 {
-    ON_DEVICE(device, DONE(*value = attribute_of(&sim_visible.gpus[device], attribute)));
+    ON_HIP_DEVICE(device, DONE(*value = attribute_of(&sim_visible.gpus[device], attribute)));
 }
 
 static int describe(char *properties, const sim_gpu *gpu, layout which)
@@ -122,7 +122,7 @@ static int describe(char *properties, const sim_gpu *gpu, layout which)
 
 int hipGetDeviceProperties(char *properties, int device)
 {
-    ON_DEVICE(device, describe(properties, &sim_visible.gpus[device], R0000));
+    ON_HIP_DEVICE(device, describe(properties, &sim_visible.gpus[device], R0000));
 }
 
 int hipGetDevicePropertiesR0000(char *properties, int device)
@@ -132,5 +132,5 @@ int hipGetDevicePropertiesR0000(char *properties, int device)
 
 int hipGetDevicePropertiesR0600(char *properties, int device)
 {
-    ON_DEVICE(device, describe(properties, &sim_visible.gpus[device], R0600));
+    ON_HIP_DEVICE(device, describe(properties, &sim_visible.gpus[device], R0600));
 }

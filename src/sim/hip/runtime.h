@@ -21,9 +21,9 @@ const char *sim_hip_target(void);
 
 /* The bodies of calls. An action gives a status. */
 #define DONE(expression) ((void)(expression), SIM_OK)
-#define ON_DEVICE(device, action)                                                                  \
+#define ON_HIP_DEVICE(device, action)                                                              \
     int refusal = sim_hip_refusal(__func__, device);                                               \
     return sim_hip_result(refusal ? refusal : (action))
-#define TRY(action) ON_DEVICE(0, action)
+#define TRY(action) ON_HIP_DEVICE(0, action)
 
 #endif

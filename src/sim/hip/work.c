@@ -207,9 +207,9 @@ int hipMemcpyWithStream(void *to, const void *from, size_t size, int direction, 
 int hipMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t size,
                        void *stream)
 {
-    ON_DEVICE(to_device, from_device >= 0 && from_device < sim_visible.count
-                             ? sim_work_copy(STREAM(stream), to, from, size)
-                             : SIM_INVALID_DEVICE);
+    ON_HIP_DEVICE(to_device, from_device >= 0 && from_device < sim_visible.count
+                                 ? sim_work_copy(STREAM(stream), to, from, size)
+                                 : SIM_INVALID_DEVICE);
 }
 
 int hipMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size)

@@ -5,12 +5,12 @@
 
 static void add(uint64_t base, uint64_t size, uint32_t ordinal)
 {
-    dc_allocations_add(&(dc_allocation){.base = base, .size = size, .ordinal = ordinal});
+    dc_allocations_add(&(dc_memory_block){.base = base, .size = size, .ordinal = ordinal});
 }
 
 static int owner(uint64_t address)
 {
-    dc_allocation found;
+    dc_memory_block found;
     return dc_allocations_find(address, &found) ? (int)found.ordinal : -1;
 }
 
@@ -38,9 +38,9 @@ Test(allocations, reused_memory_displaces_every_range_that_it_touches)
 
 Test(allocations, only_device_memory_of_another_device_lies_elsewhere)
 {
-    dc_allocation removed;
+    dc_memory_block removed;
     cr_assert_not(dc_allocations_lie_elsewhere(1));
-    dc_allocations_add(&(dc_allocation){.base = 64, .size = 8, .memory = DC_MEMORY_MANAGED});
+    dc_allocations_add(&(dc_memory_block){.base = 64, .size = 8, .memory = DC_MEMORY_MANAGED});
     add(8, 8, 1);
     cr_assert(!dc_allocations_lie_elsewhere(1) && dc_allocations_lie_elsewhere(2));
     add(16, 8, 2);

@@ -31,7 +31,8 @@ Test(real_hip, a_call_goes_through_the_witness_and_gives_what_it_gave_unwatched)
     hipError_t unwatched = hipFree(memory);
     cr_assert_neq(unwatched, hipSuccess);
     start();
-    dc_allocations_add(&(dc_allocation){.base = (uintptr_t)memory, .size = 8, .type = DC_TYPE_HIP});
+    dc_allocations_add(
+        &(dc_memory_block){.base = (uintptr_t)memory, .size = 8, .type = DC_TYPE_HIP});
     cr_assert_eq(hipFree(memory), unwatched);
     cr_assert_eq(reports_of[DC_WORK_FREE], 1);
 }

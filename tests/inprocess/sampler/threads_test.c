@@ -130,7 +130,7 @@ Test(threads, the_summary_loses_no_count)
 {
     start("50", NULL, "on");
     uint64_t samples = run_eight_threads(), timed = 0, labels = 0;
-    for (const dc_label *label = dc_labels_newest(); label; label = label->older) {
+    for (const dc_sampled_label *label = dc_labels_newest(); label; label = label->older) {
         dc_timings timings;
         labels += dc_counts_sum(label, &timings) == KERNELS / 5;
         timed += timings.random.count;

@@ -37,7 +37,7 @@ Test(chain, kernels)
         pass(&trial, BEGIN_FOR, rows[i].raised[0], rows[i].forwarded[0]);
         pass(&trial, BEGIN_REDUCE, rows[i].raised[1], rows[i].forwarded[1]);
         pass(&trial, END_FOR, rows[i].raised[0], 0);
-        dc_outcome outcome = judged(&trial, NULL);
+        dc_trial_outcome outcome = judged(&trial, NULL);
         const dc_defect *defect = &outcome.defects[0];
         cr_expect_eq(only_kind(outcome), rows[i].kind, "row %zu", i);
         cr_expect(outcome.checked[DC_RULE_CHAIN_DROPS_EVENT]);
@@ -59,7 +59,7 @@ Test(chain, other_callbacks)
     pass(&trial, LAST, 1, 0);
     pass(&trial, BEGIN_FENCE, 1, 0);
     pass(&trial, END_FENCE, 1, 0);
-    dc_outcome outcome = judged(&trial, NULL);
+    dc_trial_outcome outcome = judged(&trial, NULL);
     cr_expect_eq(only_kind(outcome), DC_DEFECT_DROPS_CALLBACKS);
     cr_expect_eq(outcome.defects[0].callbacks,
                  BIT(POP) | BIT(LAST) | BIT(BEGIN_FENCE) | BIT(END_FENCE));

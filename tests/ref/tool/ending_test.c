@@ -50,7 +50,7 @@ Test(ending, each_way_that_a_trial_stops)
         trial.inside = PUSH;
         trial.crash_site = 77;
         trial.threads_race = true;
-        dc_outcome outcome = judged(&trial, NULL);
+        dc_trial_outcome outcome = judged(&trial, NULL);
         dc_defect_kind kind = only_kind(outcome);
         const dc_defect *defect = &outcome.defects[0];
         cr_expect(kind == rows[i].kind && outcome.abandoned == rows[i].abandoned, "row %zu", i);
@@ -82,7 +82,7 @@ Test(ending, every_defect_at_once_fits)
     static const dc_defect_kind kinds[] = {
         DC_DEFECT_RAND,     DC_DEFECT_LOCALE,   DC_DEFECT_DIRECTORY,       DC_DEFECT_HANDLERS,
         DC_DEFECT_UNPAIRED, DC_DEFECT_BAD_JSON, DC_DEFECT_DROPS_CALLBACKS, DC_DEFECT_DROPS_A_KIND};
-    dc_outcome outcome = judged(&trial, NULL);
+    dc_trial_outcome outcome = judged(&trial, NULL);
     cr_assert_eq(outcome.count, DC_COUNT(kinds));
     for (size_t i = 0; i < outcome.count; i++)
         cr_expect_eq(outcome.defects[i].kind, kinds[i]);
@@ -98,7 +98,7 @@ Test(ending, each_kind_has_its_rule)
         "tool-changes-host", "tool-misdecodes",   "tool-bad-output",   "chain-drops-event",
         "chain-drops-event", "chain-drops-event", "chain-unpaired"};
     for (dc_defect_kind kind = 0; kind < DC_DEFECTS; kind++) {
-        dc_outcome outcome = {0};
+        dc_trial_outcome outcome = {0};
         dc_defect defect = *dc_outcome_add(&outcome, kind), race = dc_defect_as_race(defect);
         bool is_warning = kind == DC_DEFECT_EXIT_FOR_FLAG || kind == DC_DEFECT_UNENDED ||
                           kind == DC_DEFECT_INTERNALS;

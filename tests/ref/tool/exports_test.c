@@ -24,7 +24,7 @@ Test(exports, names_and_ends)
             trial.callbacks[row].misspelt = rows[i].misspelt & BIT(row);
             trial.callbacks[row].mangled = rows[i].mangled & BIT(row);
         }
-        dc_outcome outcome = {.count = 3};
+        dc_trial_outcome outcome = {.count = 3};
         dc_outcome_judge_exports(&trial, &outcome);
         cr_expect(outcome.checked[DC_RULE_TOOL_EXPORTS]);
         cr_expect_eq(only_kind(outcome), rows[i].kind, "row %zu", i);
@@ -38,7 +38,7 @@ Test(exports, internals_matter_only_in_a_chain)
         dc_trial trial = sound_trial();
         trial.exports_internals = i & 1;
         trial.chains = i & 2;
-        dc_outcome outcome;
+        dc_trial_outcome outcome;
         dc_outcome_judge_exports(&trial, &outcome);
         cr_expect_eq(only_kind(outcome), i == 3 ? DC_DEFECT_INTERNALS : NO_DEFECT);
     }

@@ -33,9 +33,9 @@ static inline dc_trial sound_trial(void)
                                     [PUSH].role = DC_ROLE_OTHER_BEGIN}};
 }
 
-static inline dc_outcome judged(const dc_trial *trial, const dc_trial *control)
+static inline dc_trial_outcome judged(const dc_trial *trial, const dc_trial *control)
 {
-    dc_outcome outcome;
+    dc_trial_outcome outcome;
     memset(&outcome, 1, sizeof outcome);
     dc_outcome_judge(trial, control, &outcome);
     return outcome;
@@ -44,7 +44,7 @@ static inline dc_outcome judged(const dc_trial *trial, const dc_trial *control)
 #define NO_DEFECT DC_DEFECTS
 
 /* The only defect's kind, or NO_DEFECT. */
-static inline dc_defect_kind only_kind(dc_outcome outcome)
+static inline dc_defect_kind only_kind(dc_trial_outcome outcome)
 {
     cr_assert_leq(outcome.count, 1);
     return outcome.count ? outcome.defects[0].kind : NO_DEFECT;

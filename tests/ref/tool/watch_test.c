@@ -24,7 +24,7 @@ Test(watch, memory)
         trial.watch = DC_WATCH_IDS;
         cr_expect_not(judged(&trial, NULL).checked[DC_RULE_TOOL_LEAK]);
         trial.watch = DC_WATCH_MEMORY;
-        dc_outcome outcome = judged(&trial, NULL);
+        dc_trial_outcome outcome = judged(&trial, NULL);
         cr_expect_eq(outcome.checked[DC_RULE_TOOL_LEAK], rows[i].checked, "row %zu", i);
         cr_expect_eq(only_kind(outcome), rows[i].leaks ? DC_DEFECT_GROWTH : NO_DEFECT, "row %zu",
                      i);
@@ -141,7 +141,7 @@ Test(watch, devices)
         trial.callbacks[BEGIN_FENCE].exported = rows[i].exports_fence;
         trial.callbacks[BEGIN_FENCE].raised = rows[i].raises_fence;
         cr_expect_eq(dc_outcome_control(&trial), DC_CONTROL_NO_KERNEL);
-        dc_outcome outcome = judged(&trial, &without);
+        dc_trial_outcome outcome = judged(&trial, &without);
         int wrong = rows[i].wrong;
         cr_expect_eq(outcome.checked[DC_RULE_TOOL_MISDECODES], wrong != UNCHECKED, "row %zu", i);
         cr_expect_eq(only_kind(outcome), wrong < 0 ? NO_DEFECT : DC_DEFECT_WRONG_DEVICE, "row %zu",

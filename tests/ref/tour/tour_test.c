@@ -194,7 +194,7 @@ Test(tour, keeps_the_first_evidence, .init = start)
     push(DC_TOUR_MARK_EXCEPTION, "no memory");
     play("] ]");
     cr_assert_eq(visits[0].symptoms, IS(MEMSET_ELSEWHERE) | IS(EXCEPTION));
-    const dc_evidence *cleared = &visits[0].evidence[DC_SYMPTOM_MEMSET_ELSEWHERE];
+    const dc_tour_evidence *cleared = &visits[0].evidence[DC_SYMPTOM_MEMSET_ELSEWHERE];
     cr_assert_str_eq(cleared->label.text, "first");
     cr_assert(cleared->has_work);
     cr_assert_eq(cleared->work.stream, 10);

@@ -9,7 +9,7 @@
 #include "src/inprocess/runtime/memory/lock.h"
 
 typedef struct record {
-    dc_allocation allocation; /* first, so that it serves as the key */
+    dc_memory_block allocation; /* first, so that it serves as the key */
     LIST_ENTRY(record) links;
 } record;
 
@@ -24,7 +24,7 @@ static _Atomic uint64_t added;
 
 static int order_or_overlap(const void *left, const void *right)
 {
-    const dc_allocation *a = left, *b = right;
+    const dc_memory_block *a = left, *b = right;
     if (a->base >= b->base)
         return a->base - b->base >= b->size;
     return -(b->base - a->base >= a->size);
@@ -32,7 +32,7 @@ static int order_or_overlap(const void *left, const void *right)
 
 static record *overlapping(uint64_t base, uint64_t size)
 {
-    dc_allocation key = {.base = base, .size = size};
+    dc_memory_block key = {.base = base, .size = size};
     record **found = tfind(&key, &by_address, order_or_overlap);
     return found ? *found : NULL;
 }
@@ -48,7 +48,7 @@ static void find_only_owner(void)
 
 static void discard(record *dead)
 {
-    const dc_allocation *allocation = &dead->allocation;
+    const dc_memory_block *allocation = &dead->allocation;
     if (allocation->memory == DC_MEMORY_DEVICE && --live_on[allocation->ordinal] == 0)
         find_only_owner();
     tdelete(dead, &by_address, order_or_overlap);
@@ -56,7 +56,7 @@ static void discard(record *dead)
     free(dead);
 }
 
-static bool insert(const dc_allocation *allocation)
+static bool insert(const dc_memory_block *allocation)
 {
     record *fresh = malloc(sizeof *fresh);
     if (!fresh)
@@ -73,7 +73,7 @@ static bool insert(const dc_allocation *allocation)
     return true;
 }
 
-void dc_allocations_add(const dc_allocation *allocation)
+void dc_allocations_add(const dc_memory_block *allocation)
 {
     if (allocation->size == 0 || allocation->ordinal >= DC_GPUS_MAX || !dc_memory_lock())
         return;
@@ -84,7 +84,7 @@ void dc_allocations_add(const dc_allocation *allocation)
     dc_memory_unlock();
 }
 
-bool dc_allocations_remove(uint64_t base, dc_allocation *out)
+bool dc_allocations_remove(uint64_t base, dc_memory_block *out)
 {
     if (!dc_memory_lock())
         return false;
@@ -111,7 +111,7 @@ void dc_allocations_forget(uint32_t type, uint32_t ordinal)
     dc_memory_unlock();
 }
 
-bool dc_allocations_find(uint64_t address, dc_allocation *out)
+bool dc_allocations_find(uint64_t address, dc_memory_block *out)
 {
     if (!dc_memory_lock())
         return false;

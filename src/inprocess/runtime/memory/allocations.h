@@ -14,18 +14,18 @@ typedef struct {
     uint32_t type, ordinal; /* the ordinal is below DC_GPUS_MAX */
     dc_memory memory;
     bool is_pooled;
-} dc_allocation;
+} dc_memory_block;
 
 /* Forgets whatever overlaps it, which must have been freed since. */
-void dc_allocations_add(const dc_allocation *allocation);
+void dc_allocations_add(const dc_memory_block *allocation);
 
 /* False if none begins there. */
-bool dc_allocations_remove(uint64_t base, dc_allocation *out);
+bool dc_allocations_remove(uint64_t base, dc_memory_block *out);
 
 /* For a device that was reset, or a runtime that has not been watched for a while. */
 void dc_allocations_forget(uint32_t type, uint32_t ordinal);
 
-bool dc_allocations_find(uint64_t address, dc_allocation *out);
+bool dc_allocations_find(uint64_t address, dc_memory_block *out);
 
 /* These take no lock: whether another device has device memory, whether several have, and a number
  * that grows with each new allocation. */

@@ -54,7 +54,7 @@ void dc_memory_allocated(const dc_work *where, uint64_t base, uint64_t size, dc_
     if (!base || !size)
         return;
     dc_allocations_add(
-        &(dc_allocation){base, size, where->type, where->ordinal, memory, is_pooled});
+        &(dc_memory_block){base, size, where->type, where->ordinal, memory, is_pooled});
     dc_work work = *where;
     work.kind = DC_WORK_ALLOCATE;
     work.address = work.base = base;
@@ -67,7 +67,7 @@ void dc_memory_allocated(const dc_work *where, uint64_t base, uint64_t size, dc_
 
 void dc_memory_freeing(uint64_t base, uint64_t stream)
 {
-    dc_allocation freed;
+    dc_memory_block freed;
     if (base && dc_allocations_remove(base, &freed))
         dc_source_report(&(dc_work){.kind = DC_WORK_FREE,
                                     .type = freed.type,
@@ -109,14 +109,14 @@ void dc_memory_copied(uint64_t destination, const void *source, uint64_t size, b
     last_copy = (copy){destination, size, source, is_from_host};
 }
 
-static bool find_elsewhere(const dc_work *launch, uint64_t address, dc_allocation *out)
+static bool find_elsewhere(const dc_work *launch, uint64_t address, dc_memory_block *out)
 {
     return launch->ordinal < DC_GPUS_MAX && dc_allocations_find(address, out) &&
            out->memory == DC_MEMORY_DEVICE && out->type == launch->type &&
            out->ordinal != launch->ordinal && !(out->is_pooled && shares_pools[launch->ordinal]);
 }
 
-static void report(const dc_work *launch, uint64_t address, const dc_allocation *in,
+static void report(const dc_work *launch, uint64_t address, const dc_memory_block *in,
                    dc_peer_query *is_peer)
 {
     dc_work work = *launch;
@@ -136,7 +136,7 @@ static void report(const dc_work *launch, uint64_t address, const dc_allocation 
 
 /* Padding keeps what the stack held before. An int, a char or a flag that was written over the low
  * end of an old pointer gives a word that may still lead into an allocation. */
-static bool looks_like_padding(uint64_t word, const dc_allocation *in)
+static bool looks_like_padding(uint64_t word, const dc_memory_block *in)
 {
     uint32_t low_half = (uint32_t)word;
     if (word == in->base || word == in->base + KOKKOS_HEADER_SIZE)
@@ -153,7 +153,7 @@ static void read_word(reading *state, uint64_t word)
     _Atomic uint64_t *known = &harmless[mixed % HARMLESS_WORDS];
     if (*known == mixed)
         return;
-    dc_allocation in;
+    dc_memory_block in;
     if (!find_elsewhere(state->launch, word, &in) || looks_like_padding(word, &in)) {
         *known = mixed;
         return;
@@ -199,7 +199,7 @@ static bool read_copy(reading *state, const copy *staged)
 static bool is_functor_of(const copy *staged, const dc_kernel_arguments *arguments)
 {
     const dc_layout *layout = arguments->layout;
-    dc_allocation known;
+    dc_memory_block known;
     if (staged->size == 0 || staged->size > FUNCTOR_MAX)
         return false;
     if (layout->count == 0)
@@ -256,7 +256,7 @@ void dc_memory_read_graph(const dc_work *launch, const void *graph, dc_peer_quer
     dc_graph_argument argument;
     for (size_t i = 0; dc_graphs_argument(graph, i, &argument); i++) {
         dc_work kernel = *launch;
-        dc_allocation in;
+        dc_memory_block in;
         kernel.ordinal = argument.ordinal;
         if (find_elsewhere(&kernel, argument.address, &in))
             report(&kernel, argument.address, &in, is_peer);
