@@ -29,7 +29,7 @@ reference_is_pure() {
     object=$(mktemp)
     cc -std=c11 -D_GNU_SOURCE -fno-pic -fno-stack-protector -r -nostdlib -o "$object" -I. ref/*/*.c &&
         nm "$object" | awk '$(NF - 1) ~ /^[BbCDd]$/ || ($1 == "U" &&
-            $2 !~ /^(mem(chr|cmp|cpy|move|set)|str(chr|n?cmp|c?spn|n?len|pbrk|str)|snprintf|qsort|bsearch)$/)' |
+            $2 !~ /^(mem(chr|cmp|cpy|move|set)|str(r?chr|n?cmp|c?spn|n?len|pbrk|str)|snprintf|qsort|bsearch)$/)' |
         offenders 'ref/ keeps this state, or makes these calls' || status=1
     rm -f "$object"
     return $status
