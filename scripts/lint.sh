@@ -47,6 +47,8 @@ compile_commands() {
         die "$(<"$database/log")"
 }
 
+# LINT_STEPS bounds the analyser's search of each function. Its own bound, which the nightly run
+# keeps, takes several times as long.
 tidy() {
     local database generated
     [[ -n $(each '\.(c|cpp|cu|hip)$' echo) ]] || return 0
@@ -64,6 +66,7 @@ tidy() {
         sed "s/^/dev: no clang-tidy, since Bazel's C compiler does not build it here: /" >&2 || true
     { grep -xFf "$database/known" "$database/chosen" || true; } |
         xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$database" \
+            --extra-arg={-Xclang,-analyzer-config,-Xclang,"max-nodes=${LINT_STEPS:-10000}"} \
             2> >(grep -v 'warnings\? generated' >&2) || status=1
     rm -r "$database"
 }
