@@ -14,7 +14,8 @@ bool dc_source_is_entering(uint32_t type);
 /* False if nobody is listening. */
 bool dc_source_report(const dc_work *work);
 
-/* Whether the calling thread is between dc_witnesses_resume() and dc_witnesses_pause(), and whether
+/* Until the process has done some work, every thread counts as resumed.
+ * Whether the calling thread is between dc_witnesses_resume() and dc_witnesses_pause(), and whether
  * any is. */
 bool dc_source_is_resumed(void);
 bool dc_source_is_any_resumed(void);

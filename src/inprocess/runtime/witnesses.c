@@ -22,7 +22,7 @@ typedef struct {
 static witness witnesses[DC_RUNTIMES_MAX];
 static const dc_witness_listener *_Atomic listener;
 static _Atomic dc_watch wanted;
-static atomic_bool was_started, is_reporting;
+static atomic_bool was_started, is_reporting, has_seen_work;
 static atomic_uint resumed_threads;
 static _Thread_local unsigned resumed_depth;
 
@@ -164,11 +164,18 @@ bool dc_source_is_entering(uint32_t type)
     return witness_of(dc_runtime_of_type(type))->is_entering;
 }
 
+static bool places_process(const dc_work *work)
+{
+    return work->kind == DC_WORK_LAUNCH || work->kind == DC_WORK_MEMSET;
+}
+
 bool dc_source_report(const dc_work *work)
 {
     const dc_witness_listener *to = atomic_load_explicit(&listener, memory_order_acquire);
     if (!to || !atomic_load_explicit(&is_reporting, memory_order_relaxed))
         return false;
+    if (!atomic_load_explicit(&has_seen_work, memory_order_relaxed) && places_process(work))
+        has_seen_work = true;
     if (dc_layered_is_working() && !dc_runtime_of_type(work->type)->is_layered) {
         dc_work beneath = *work;
         beneath.beneath = true;
@@ -181,7 +188,8 @@ bool dc_source_report(const dc_work *work)
 
 bool dc_source_is_resumed(void)
 {
-    return dc_source_is_any_resumed() && resumed_depth > 0;
+    /* The first work shows the placement, and may lie outside every kernel of Kokkos. */
+    return !has_seen_work || (dc_source_is_any_resumed() && resumed_depth > 0);
 }
 
 bool dc_source_is_any_resumed(void)

@@ -70,6 +70,8 @@ Test(witness, samples_work_only_while_resumed_and_memory_always)
     void *memory;
     MUST(GPU(SetDevice)(3));
     start_watching(DC_WATCH_SAMPLES);
+    MUST(gpu_launch_nothing(NULL)); /* the first is always seen */
+    SEEN(DC_WORK_LAUNCH, 3);
     for (int round = 0; round < 3; round++) {
         MUST(gpu_launch_nothing(NULL) || gpu_launch_nothing(NULL) || GPU(DeviceSynchronize)());
         MUST(GPU(Malloc)(&memory, 4));
