@@ -118,8 +118,17 @@ static dc_gap widest_gap(const size_t counts[DC_GAP_LIMIT])
     return widest;
 }
 
+static dc_gap idle_node_gap(dc_rule rule)
+{
+    const dc_rule_info *row = &dc_rules[rule];
+    bool is_seen_from_outside = row->group == DC_GROUP_PLACEMENT && !(row->needs & DC_NEEDS_KOKKOS);
+    return is_seen_from_outside ? DC_GAP_NO_GPU_WORK : DC_GAP_OTHER_COMMAND;
+}
+
 static dc_gap job_gap(const dc_job *job, dc_rule rule)
 {
+    if (job->is_snapshot && job->process_count == 0)
+        return idle_node_gap(rule);
     size_t counts[DC_GAP_LIMIT] = {0};
     for (size_t i = 0; i < job->process_count; i++)
         counts[dc_job_gap(&job->processes[i], rule)]++;

@@ -38,6 +38,7 @@ typedef struct {
     size_t process_count;
     const dc_job_region *regions;
     size_t region_count;
+    bool is_snapshot; /* nodes were looked at from outside, so no process means an idle node */
 
     /* Set by judging. Forked processes are in no launch and on no node. */
     dc_job_launch *launches;

@@ -14,6 +14,20 @@ static bool is_witnessed(dc_parsed *parsed, uint32_t type)
     return row && !strcmp(row->witness, parsed->details.witness);
 }
 
+/* The first line tells how things stood at the start. A witness may have come or gone since. */
+static void settle_witness(dc_parsed *parsed)
+{
+    bool has_watched = false, has_unwatched = false;
+    DC_EACH (runtime, parsed->runtimes) {
+        has_watched |= runtime->is_watched;
+        has_unwatched |= runtime->why_unwatched != NULL;
+    }
+    if (has_watched && !has_unwatched)
+        parsed->details.why_no_witness = NULL;
+    bool is_lost = has_unwatched && !has_watched && parsed->process.evidence.has_kokkos;
+    parsed->process.evidence.has_witness = !is_lost && strcmp(parsed->details.witness, "none");
+}
+
 static void gather_evidence(dc_parsed *parsed)
 {
     dc_evidence *evidence = &parsed->process.evidence;
@@ -22,7 +36,7 @@ static void gather_evidence(dc_parsed *parsed)
     evidence->kernels = totals->kernels;
     evidence->fences = totals->fences;
     evidence->witnessed_kernels = totals->witnessed;
-    evidence->has_witness = strcmp(parsed->details.witness, "none");
+    settle_witness(parsed);
     evidence->has_gpu_work = totals->witnessed > 0 || totals->launches > 0;
     DC_EACH (runtime, parsed->runtimes)
         evidence->has_gpu_work |= runtime->used.count > 0;

@@ -106,7 +106,8 @@ dc_report dc_report_build(dc_stored_job stored, const dc_leniency *leniency)
                         .job = {.processes = stored.processes.items,
                                 .process_count = stored.processes.count,
                                 .regions = stored.regions.items,
-                                .region_count = stored.regions.count},
+                                .region_count = stored.regions.count,
+                                .is_snapshot = json_array_size(stored.snapshots) > 0},
                         .run = leading_run(&stored),
                         .verdict = dc_verdict_new(leniency)};
     dc_job_storage storage = dc_pool_storage(&report.stored.pool);

@@ -32,6 +32,7 @@ void dc_parsed_take_witness(dc_parsed *parsed)
     runtime->has_watch_ended = !strcmp(watching, "placement");
     dc_stored_process *details = &parsed->details;
     details->is_virtual |= dc_field_flag(fields, "virtual");
+    details->is_simulated |= dc_field_flag(fields, "simulated");
     const char *why_not = dc_field_optional_text(fields, "why_not");
     if (runtime->is_watched && !strcmp(details->witness, "none"))
         details->witness = dc_stored_text(parsed->job, dc_field_text(fields, "name"));

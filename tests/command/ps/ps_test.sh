@@ -141,6 +141,7 @@ test_a_node_with_no_process_or_no_gpu_is_unchecked() {
     node 2
     expect_ps 3 ''
     expect_text stdout 'no process'
+    expect_no_text stdout device-mismatch
     DEVCHECK_SIM_GPUS=0 expect_ps 3 ''
     expect_text stdout 'no GPU is found'
     expect_status 2 "$devcheck" ps now.json

@@ -223,6 +223,19 @@ Test(checked, files)
         cr_expect_eq(dc_job_judge_file(&rows[i].file), rows[i].state, "row %zu", i);
 }
 
+Test(checked, an_idle_node_lists_only_what_a_snapshot_could_show)
+{
+    job.is_snapshot = true;
+    dc_job_rule_state shared = dc_job_rule_state_of(&job, &leniency, DC_RULE_GPU_SHARED, false);
+    cr_expect(shared.is_listed && shared.gap == DC_GAP_NO_GPU_WORK);
+    cr_expect(!dc_job_rule_state_of(&job, &leniency, DC_RULE_FIELD_OVERFLOW, false).is_listed);
+    cr_expect(!dc_job_rule_state_of(&job, &leniency, DC_RULE_ASSIGNMENT_ABORTS, false).is_listed);
+    add_rank(0, 0);
+    add_rank(1, 1);
+    judge();
+    cr_expect_eq(dc_job_rule_state_of(&job, &leniency, DC_RULE_GPU_SHARED, false).gap, DC_GAP_NONE);
+}
+
 Test(checked, runs)
 {
 #define FOUND .signal = DC_NONE, .files_found = 1
