@@ -31,19 +31,36 @@ static bool overlap(const dc_job_process *earlier, const dc_job_process *later)
     return later->started < earlier->ended;
 }
 
+/* A Kokkos program, and a script or tool without Kokkos that runs beside it as the same rank or as
+ * none, are one user. Two of one kind are rivals, as the workers that a script spawns are. */
+static bool are_one_rank(const dc_job_process *a, const dc_job_process *b)
+{
+    return a->evidence.has_kokkos != b->evidence.has_kokkos && a->rank == b->rank &&
+           !dc_job_compare_texts(a->launch_name, b->launch_name);
+}
+
+typedef enum {
+    EITHER_KIND,
+    WITH_KOKKOS,
+    WITHOUT_KOKKOS
+} program_kind;
+
 /* Compares each process with one earlier user of its GPU. In order of cohort that is the latest. In
  * order of start it is the one that ends last, which overlaps if any does. */
-static void mark_pairs(const dc_job_period *period, bool by_time)
+static void mark_pairs(const dc_job_period *period, bool by_time, program_kind kind)
 {
     forget_users(period->node);
     for (size_t i = 0; i < period->count; i++) {
         dc_job_process *process = period->processes[i];
+        if (kind == (process->evidence.has_kokkos ? WITHOUT_KOKKOS : WITH_KOKKOS))
+            continue;
         for (size_t j = 0; j < process->device_count; j++) {
             dc_job_device *device = &process->devices[j];
             dc_job_node_gpu *gpu = gpu_in_use(period, device);
             if (!gpu || gpu->user == process)
                 continue;
-            if (gpu->user && (by_time ? overlap : started_together)(gpu->user, process)) {
+            if (gpu->user && (by_time ? overlap : started_together)(gpu->user, process) &&
+                !are_one_rank(gpu->user, process)) {
                 gpu->use->marks |= DC_MARK_SHARED;
                 device->marks |= DC_MARK_SHARED;
             }
@@ -51,6 +68,52 @@ static void mark_pairs(const dc_job_period *period, bool by_time)
                 gpu->user = process;
                 gpu->use = device;
             }
+        }
+    }
+}
+
+/* Without Kokkos, all that is judged is written at the first launch. A process that then leaves by
+ * _exit() or exec(), as Python's workers do, has lost only its contexts and the time of its end. */
+static bool lacks_only_its_end(const dc_job_process *process)
+{
+    return !process->evidence.has_kokkos && process->ended == DC_NONE && !process->predicted &&
+           !process->is_snapshot && dc_job_first_used(process);
+}
+
+/* In order of cohort. A rank that ends otherwise than its peers was probably killed. */
+static void excuse_missing_ends(const dc_job_period *period)
+{
+    dc_job_process **all = period->processes;
+    for (size_t first = 0, end = 0; first < period->count; first = end) {
+        bool are_alike = true;
+        for (; end < period->count && all[end]->cohort == all[first]->cohort; end++)
+            are_alike &= lacks_only_its_end(all[end]);
+        for (size_t i = first; i < end && are_alike; i++)
+            all[i]->marks &= ~(unsigned)DC_MARK_INCOMPLETE;
+    }
+}
+
+static bool may_have_met(const dc_job_process *earlier, const dc_job_process *later)
+{
+    bool is_its_exec =
+        earlier->pid == later->pid && !dc_job_compare_texts(earlier->host, later->host);
+    return !is_its_exec && !are_one_rank(earlier, later);
+}
+
+/* In order of start. The time of the end is missed after all if a rival used the GPU later. */
+static void miss_ends_before_rivals(const dc_job_period *period)
+{
+    forget_users(period->node);
+    for (size_t i = period->count; i-- > 0;) {
+        dc_job_process *process = period->processes[i];
+        for (size_t j = 0; j < process->device_count; j++) {
+            dc_job_node_gpu *gpu = gpu_in_use(period, &process->devices[j]);
+            if (!gpu)
+                continue;
+            if (gpu->user && lacks_only_its_end(process) && may_have_met(process, gpu->user))
+                process->marks |= DC_MARK_INCOMPLETE;
+            if (!gpu->user || gpu->user->evidence.has_kokkos)
+                gpu->user = process;
         }
     }
 }
@@ -103,9 +166,14 @@ static void visit_sharers(const dc_job_period *period,
 
 void dc_job_judge_sharing(dc_job_period *period)
 {
-    mark_pairs(period, false);
+    mark_pairs(period, false, EITHER_KIND);
+    excuse_missing_ends(period);
     qsort(period->processes, period->count, sizeof(dc_job_process *), compare_starts);
-    mark_pairs(period, true);
+    /* Each kind on its own too, or one script could hide two programs from each other. */
+    mark_pairs(period, true, EITHER_KIND);
+    mark_pairs(period, true, WITH_KOKKOS);
+    mark_pairs(period, true, WITHOUT_KOKKOS);
+    miss_ends_before_rivals(period);
     dc_job_sort_by_cohort(period->processes, period->count);
     forget_users(period->node);
     visit_sharers(period, count_sharer);

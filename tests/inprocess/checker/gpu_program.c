@@ -4,6 +4,7 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "src/inprocess/tool/table.h"
 
@@ -80,6 +81,8 @@ int main(int argc, char **argv)
             tool.push_profile_region("solve");
         else if (!strcmp(*word, "finalize"))
             tool.finalize_library();
+        else if (!strcmp(*word, "_exit"))
+            _exit(0);
         else
             errx(2, "unknown word '%s'", *word);
     }

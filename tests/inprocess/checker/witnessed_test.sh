@@ -59,6 +59,31 @@ test_sampling_witnesses_what_is_new_and_little_else() {
     expect_json report.json '[.findings[].rule]' '["device-mismatch"]'
 }
 
+test_sampling_sees_the_first_work_outside_any_kernel() {
+    run --witness sample -- "$program" use=1 start fill finalize
+    expect_json last .work.used '[1]'
+}
+
+test_a_runtime_that_comes_after_kokkos_is_simulated_too() {
+    expect_status 0 "$devcheck" run --simulate cuda:4 -- "$program" start use=0 kernels=1 finalize
+}
+
+test_a_witness_that_is_lost_is_no_witness() {
+    run -- "$program" use=1 start finalize
+    expect_json report.json '[.advice[].rule]' '["gpu-unused"]'
+    sed -i 's/"watching":"all","why_not":null/"watching":"off","why_not":"it was taken"/' job/*.jsonl
+    expect_status 3 "$devcheck" report --require witness --json report.json job
+    expect_json report.json .advice '[]'
+    expect_text stdout '--require witness is not met: no witness: it was taken'
+}
+
+test_leaving_without_an_end_loses_nothing_unless_a_rival_follows() {
+    run -- sh -c "$program use=1 fill _exit; $program use=1 start kernels=1 finalize"
+    expect_json report.json '[.incomplete, .findings]' '[false,[]]'
+    run -- sh -c "$program use=1 fill _exit; $program use=1 fill _exit"
+    expect_json report.json .incomplete true
+}
+
 test_off_witnesses_nothing_and_says_so() {
     run --witness off -- "$program" use=1 start claim=2 finalize
     expect_json last '[.witness.watching, .totals.witnessed, .finding]' '["off",0,null]'

@@ -114,6 +114,94 @@ Test(sharing, so_may_a_context_whose_work_went_unseen)
     cr_expect_eq(first_of(DC_RULE_GPU_SHARED)->figures.idle, 2);
 }
 
+static dc_job_process *without_kokkos(dc_job_process *process)
+{
+    process->evidence.has_kokkos = false;
+    process->marks = process->ended == DC_NONE ? DC_MARK_INCOMPLETE : 0;
+    return process;
+}
+
+Test(sharing, a_tool_without_kokkos_is_no_rival_of_its_own_program)
+{
+    add_lone(0, 10, 20);
+    without_kokkos(add_lone(0, 12, 14));
+    EXPECT_RAISED(GPU_SHARED, "");
+    for (int differs = 0; differs < 3; differs++) {
+        reset();
+        add_rank(0, 0);
+        dc_job_process *tool = without_kokkos(add_rank(differs == 1, 0));
+        tool->started = 12;
+        tool->launch_name = differs == 2 ? "y" : "x";
+        EXPECT_RAISED(GPU_SHARED, differs ? "0:e:1 1:e:0" : "");
+    }
+}
+
+Test(sharing, a_long_process_of_the_other_kind_hides_no_rivals)
+{
+    for (int has_kokkos = 0; has_kokkos < 2; has_kokkos++) {
+        reset();
+        add_lone(0, 0, 100)->evidence.has_kokkos = !has_kokkos;
+        add_lone(0, 10, 30)->evidence.has_kokkos = has_kokkos;
+        add_lone(0, 20, 40)->evidence.has_kokkos = has_kokkos;
+        EXPECT_RAISED(GPU_SHARED, "1:e:1 2:e:0");
+    }
+}
+
+Test(sharing, a_missing_end_without_kokkos_is_a_loss_only_before_a_rival)
+{
+    static const struct {
+        int32_t gpu;
+        int64_t started, pid;
+        const char *host;
+        bool has_kokkos, is_loss;
+    } next[] = {{1, 20, 1, "a", false, false}, {0, 20, 1, "a", false, true},
+                {0, 0, 1, "a", false, false},  {0, 20, 1, "a", true, false},
+                {0, 20, 0, "a", false, false}, {0, 20, 0, "b", false, true}};
+    for (size_t i = 0; i < DC_COUNT(next); i++) {
+        reset();
+        dc_job_process *first = without_kokkos(add_lone(0, 10, DC_NONE));
+        dc_job_process *other = add_lone(next[i].gpu, next[i].started, next[i].started + 1);
+        gpus[0].uuid = "GPU-2b0068d5-2fdb-6028-b961-727e19fa04f6"; /* it joins the hosts */
+        other->evidence.has_kokkos = next[i].has_kokkos;
+        other->pid = next[i].pid;
+        other->host = next[i].host;
+        judge();
+        cr_expect_eq(!!(first->marks & DC_MARK_INCOMPLETE), next[i].is_loss, "row %zu", i);
+    }
+}
+
+Test(sharing, a_program_of_its_own_rank_hides_no_later_rival)
+{
+    dc_job_process *first = without_kokkos(add_lone(0, 10, DC_NONE));
+    add_lone(0, 20, 30);
+    without_kokkos(add_lone(0, 40, 50));
+    judge();
+    cr_expect(first->marks & DC_MARK_INCOMPLETE);
+}
+
+Test(sharing, a_missing_end_is_a_loss_beside_whole_peers_with_kokkos_or_before_any_work)
+{
+    enum {
+        ALL_ALIKE,
+        PEER_ENDS,
+        HAS_KOKKOS,
+        NO_WORK,
+        IS_SNAPSHOT,
+        CASES
+    };
+    for (int which = 0; which < CASES; which++) {
+        reset();
+        dc_job_process *rank = add_rank(0, which == NO_WORK ? DC_NONE : 0), *peer = add_rank(1, 1);
+        rank->ended = DC_NONE;
+        peer->ended = which == PEER_ENDS ? 20 : DC_NONE;
+        without_kokkos(peer);
+        without_kokkos(rank)->evidence.has_kokkos = which == HAS_KOKKOS;
+        rank->is_snapshot = which == IS_SNAPSHOT;
+        judge();
+        cr_expect_eq(!!(rank->marks & DC_MARK_INCOMPLETE), which != ALL_ALIKE, "case %d", which);
+    }
+}
+
 Test(sharing, tests_and_runs_are_not_ranks)
 {
     for (uint32_t scope = 0; scope < 3; scope++)
