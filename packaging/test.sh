@@ -146,7 +146,7 @@ test_the_shells_complete_commands_options_and_values() {
     expect_completion 'conf' conform
     expect_completion 'run --stri' 'run --strict'
     expect_completion 'run --allow gpu-s' 'run --allow gpu-shared'
-    expect_completion 'run --allow=far' 'run --allow=far-gpu'
+    expect_completion 'run --allow=far-g' 'run --allow=far-gpu'
     expect_completion 'rules stray' 'rules stray-context'
     expect_completion 'probe max' 'probe max_threads'
     expect_completion 'assign --env-file sav' 'assign --env-file saved.env'
