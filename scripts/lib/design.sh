@@ -36,8 +36,8 @@ reference_is_pure() {
 }
 
 reference_keeps_its_internals() {
-    { grep -rF '#include "ref/check/judge.h"' --include='*.[ch]' --include='*.cpp' . || true; } |
-        offenders 'these include a private header of ref/'
+    { grep -rF '#include "ref/check/judge.h"' --include='*.[ch]' --include='*.cpp' . | grep -v '^./ref/check/' || true; } |
+        offenders 'these include the private header of ref/check'
 }
 
 # The sums catch a change to a frozen file, and the history catches a change to the sums.
