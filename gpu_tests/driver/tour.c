@@ -125,8 +125,10 @@ static const char *why_unchecked(const tour_results *results, const json_t *repo
     return NULL;
 }
 
-static const char *node_of(const json_t *report)
+static const char *node_of(const tour_results *results, const json_t *report)
 {
+    if (results->type == DC_TYPE_SYCL) /* they may be CPUs */
+        return "this node's SYCL devices";
     if (json_is_true(json_object_get(report, "simulated")))
         return "the simulated node";
     return json_is_true(json_object_get(report, "virtual")) ? "virtual GPUs" : "real GPUs";
@@ -140,7 +142,10 @@ static dc_exit judge(const tour_options *chosen, const tour_results *results, co
     const char *backend = dc_devid_type_name(results->type);
     dc_release_name release = dc_release_spell(results->version);
     fprintf(out, "%sKokkos %s, %s, on %s%s\n", dc_styled(out, DC_BOLD), release.text, backend,
-            node_of(report), dc_styled(out, DC_PLAIN));
+            node_of(results, report), dc_styled(out, DC_PLAIN));
+    if (results->type == DC_TYPE_SYCL)
+        fputs("SYCL's witness sees no memory, so foreign memory and allocations are not judged.\n",
+              out);
     dc_known known = known_file_read(chosen->known ? chosen->known
                                                    : choose_list(out, backend, results->version));
     tour_print_table(out, results, known);

@@ -58,6 +58,10 @@ inline void forget_error()
     (void)GPU(GetLastError)();
 }
 
+inline void forget_freed_instances()
+{
+}
+
 // Must outlive its instance.
 class Stream
 {
@@ -82,7 +86,65 @@ class Stream
 };
 } // namespace backend
 
+#elif defined(KOKKOS_ENABLE_SYCL) && KOKKOS_VERSION >= 40500
+
+#include <algorithm>
+
+namespace backend
+{
+constexpr bool drives_many_devices = true;
+
+inline int device_count()
+{
+    return static_cast<int>(Kokkos::Impl::get_sycl_devices().size());
+}
+
+// SYCL has no current device. That of the default instance's queue stands for it.
+inline int current_device()
+{
+    const auto all = Kokkos::Impl::get_sycl_devices();
+    const auto found = std::find(all.begin(), all.end(), Space().sycl_queue().get_device());
+    return static_cast<int>(found - all.begin());
+}
+
+inline void set_current_device(int)
+{
+}
+
+inline void wait_for(const Space &exec)
+{
+    exec.sycl_queue().wait();
+}
+
+inline void forget_error()
+{
+}
+
+// The end of any instance sets the one device number of all to -1. Left so, it would spoil every
+// later id, and hide what else is wrong with them.
+inline void forget_freed_instances()
+{
+    Space().impl_internal_space_instance()->m_syclDev = current_device();
+}
+
+class Stream
+{
+  public:
+    explicit Stream(int ordinal)
+        : queue(Kokkos::Impl::get_sycl_devices().at(ordinal), sycl::property::queue::in_order())
+    {
+    }
+    Space instance() const
+    {
+        return Space(queue);
+    }
+
+  private:
+    sycl::queue queue;
+};
+} // namespace backend
+
 #else
-#error "The tour needs a Kokkos with the Cuda or the HIP backend."
+#error "The tour needs a Kokkos with the Cuda or the HIP backend, or 4.5 or later with SYCL."
 #endif
 #endif

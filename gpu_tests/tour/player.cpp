@@ -153,6 +153,7 @@ tour_instance *tour_instance_partition(const tour_instance *whole)
 void tour_instance_free(tour_instance *instance)
 {
     delete instance;
+    backend::forget_freed_instances();
 }
 
 void tour_play(size_t index, const tour_instance *instance, int current)
@@ -169,6 +170,7 @@ void tour_play(size_t index, const tour_instance *instance, int current)
             end_call();
         mark(std::string(DC_TOUR_MARK_EXCEPTION) + thrown.what());
     }
+    backend::forget_freed_instances();
     popRegion();
 }
 

@@ -44,6 +44,14 @@ test_hip_on_one_device() {
     expect_text stdout 'known   sort-on-host: sort with a comparator'
 }
 
+test_sycl_on_cpus() {
+    judge 0 sycl-4.6.01-cpus
+    expect_text stdout "Kokkos 4.6.01, SYCL, on this node's SYCL devices"
+    expect_text stdout 'foreign memory and allocations are not judged'
+    expect_text stdout 'known   sycl-one-device: any operation'
+    expect_json sycl-4.6.01-cpus.json "$(operations_with field-overflow)" '["parallel_for after an instance is freed"]'
+}
+
 test_a_defect_that_has_gone_fails_until_it_is_taken_off() {
     judge 1 cuda-4.7.99-mended
     expect_json cuda-4.7.99-mended.json '[.gone[].operation] | unique' \

@@ -8,6 +8,10 @@ FIRST_LAUNCH
 OPERATION("fence", exec.fence())
 OPERATION("fence with a label", exec.fence("f"))
 OPERATION("partition_space", auto parts = KE::partition_space(exec, 1, 1))
+#ifdef KOKKOS_ENABLE_SYCL
+OPERATION_AFTER("parallel_for after an instance is freed", (KE::partition_space(exec, 1, 1)),
+                Kokkos::parallel_for("k", Range(exec, 0, n), Touch{a}))
+#endif
 
 template <KE::UniqueTokenScope scope> struct TakeToken {
     KE::UniqueToken<Space, scope> token;
