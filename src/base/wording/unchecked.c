@@ -38,8 +38,8 @@ static const char *const sentences[DC_GAP_LIMIT] = {
     [DC_GAP_NO_CPUS] = "the system does not tell on which CPUs the process may run",
     [DC_GAP_NO_LOCALITY] = "the system does not tell which CPUs are near the GPU",
     [DC_GAP_NO_ALLOCATION] = "no scheduler said which GPUs are the job's",
-    [DC_GAP_OUTSIDERS_NOT_LISTED] = "the GPU's other processes were not listed; `devcheck ps` "
-                                    "on that node does so",
+    [DC_GAP_OUTSIDERS_NOT_LISTED] = ("the GPU's other processes were not listed; `devcheck ps` "
+                                     "on that node does so"),
     [DC_GAP_ONLY_PREDICTED] = "it needs a job under `devcheck run`",
 };
 

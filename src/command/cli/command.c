@@ -115,19 +115,21 @@ const struct argp dc_json_option = {
             {"json", JSON, "FILE", 0, "Write JSON to FILE; - is standard output", 0}, {0}},
     .parser = parse_json};
 
-/* `witness` is NULL unless that word may stand for a rule. */
-static void mark_rules(const char *list, bool marks[DC_RULE_LIMIT], bool *witness)
+/* Returns whether the list has the word "witness", which is refused unless it `may_have` it. */
+static bool mark_rules(const char *list, bool marks[DC_RULE_LIMIT], bool may_have)
 {
+    bool has_witness = false;
     do {
         char id[128];
         size_t length = strcspn(list, ", ");
         snprintf(id, sizeof id, "%.*s", (int)length, list);
-        if (witness && !strcmp(id, "witness"))
-            *witness = true;
+        if (may_have && !strcmp(id, "witness"))
+            has_witness = true;
         else
             marks[dc_read_rule(id)] = true;
         list += length + strspn(list + length, ", ");
     } while (*list);
+    return has_witness;
 }
 
 static error_t parse_leniency(int key, char *value, struct argp_state *state)
@@ -135,10 +137,12 @@ static error_t parse_leniency(int key, char *value, struct argp_state *state)
     dc_leniency *leniency = state->input;
     if (key == STRICT)
         leniency->strict = true;
-    else if (key == ALLOW || key == DENY)
-        mark_rules(value, key == ALLOW ? leniency->allowed : leniency->denied, NULL);
+    else if (key == ALLOW)
+        mark_rules(value, leniency->allowed, false);
+    else if (key == DENY)
+        mark_rules(value, leniency->denied, false);
     else if (key == REQUIRE)
-        mark_rules(value, leniency->required, &leniency->requires_witness);
+        leniency->requires_witness |= mark_rules(value, leniency->required, true);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;

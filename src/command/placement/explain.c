@@ -43,8 +43,8 @@ static const char *const sentences[DC_WHY_LIMIT] = {
     [DC_WHY_NAMED_TWICE] = "$S names a GPU twice, so CUDA shows none",
     [DC_WHY_CROWDED] = "there are more ranks than the $N GPU$s, and GPU_NOCONSTRAIN=1 is not set",
     [DC_WHY_NO_GROUP] = "CTest's resource groups hold no device for local rank $N, and $K stops",
-    [DC_WHY_NO_CLAIM] = "no launcher numbers this process among others, so it takes the least "
-                        "claimed GPU: ordinal $N",
+    [DC_WHY_NO_CLAIM] = ("no launcher numbers this process among others, so it takes the least "
+                         "claimed GPU: ordinal $N"),
     [DC_WHY_SHARED] = "ordinal $N is shared with another process that devcheck has placed",
     [DC_WHY_NEAR_MISS] = "$S has no effect; $M may be meant",
     [DC_WHY_FLAT_TILES] = "$S names a tile, but ZE_FLAT_DEVICE_HIERARCHY makes each tile a device "
@@ -119,7 +119,7 @@ const char *dc_reason_remedy(const dc_reason *reason)
         [DC_WHY_UNREADABLE] = correct_it,
         [DC_WHY_CONTRADICTS] = correct_it,
         [DC_WHY_NEAR_MISS] = "Correct the name of the variable, or unset it.",
-        [DC_WHY_OTHER_SETTING] = "Correct or drop the setting. A thread count is a whole number "
-                                 "from 1, and a switch is yes, true, 1, no, false or 0."};
+        [DC_WHY_OTHER_SETTING] = ("Correct or drop the setting. A thread count is a whole number "
+                                  "from 1, and a switch is yes, true, 1, no, false or 0.")};
     return remedies[reason->why];
 }

@@ -54,7 +54,9 @@ static void lower_to_version_2(char *xml)
     char *last = NULL;
     if (HWLOC_API_VERSION >= 0x30000 || strncmp(xml, start, strlen(start)))
         return;
-    memcpy(strchr(xml, '3'), "2.0", strlen("2.0"));
+    char *version = strchr(xml, '3');
+    version[0] = '2';
+    version[2] = '0';
     for (char *next = xml; (next = strstr(next, end)); next++)
         last = next + strlen(end);
     char *closing = last ? strstr(last, "</topology>") : NULL;

@@ -17,7 +17,7 @@ void dc_stored_file_read(dc_stored_job *job, dc_stored_file_lines *lines, const 
                          const char *bytes, size_t size);
 
 /* The same from a list of records. */
-void dc_stored_file_read_records(dc_stored_job *job, const char *name, const json_t *records);
+void dc_stored_file_read_records(dc_stored_job *job, const char *name, const json_t *list);
 
 /* The bytes of a regular file and a NUL, for the caller to free. NULL, with *why set, for a file
  * that is unreadable, too large or of another kind; it never waits for a pipe. */

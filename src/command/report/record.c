@@ -78,7 +78,7 @@ static void read_label(dc_fields *fields, const char *key, dc_label *out)
     const char *text = dc_field_optional_text(fields, key);
     /* One that was cut already, and had bytes replaced, may be a little longer than the limit. */
     if (text && strlen(text) < sizeof out->text)
-        strcpy(out->text, text);
+        memcpy(out->text, text, strlen(text) + 1);
     else
         dc_label_set(out, text ? text : "");
 }

@@ -241,14 +241,14 @@ void dc_parsed_gather_devices(dc_parsed *parsed)
     size_t listing = 0;
     DC_EACH (runtime, parsed->runtimes)
         listing += runtime->devices.count > 0;
-    const dc_parsed_runtime *main = NULL;
+    const dc_parsed_runtime *main = parsed->runtimes.items; /* there is one by now */
     DC_EACH (runtime, parsed->runtimes) {
         mark_work(parsed, runtime, listing == 1);
         mark_instances(parsed, runtime);
         mark_contexts(parsed, runtime,
                       runtime->has_contexts_record ? &runtime->contexts : &untyped_contexts);
         process->has_unseen_work |= runtime->has_watch_ended;
-        if (!main || is_in_use(runtime) || (!is_in_use(main) && runtime->devices.count > 0))
+        if (is_in_use(runtime) || (!is_in_use(main) && runtime->devices.count > 0))
             main = runtime;
     }
     adopt_runtime(parsed, main);

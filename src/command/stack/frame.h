@@ -7,7 +7,7 @@
 #include "ref/suppress/frame.h"
 
 /* Its strings are borrowed. */
-dc_frame dc_stack_frame(const json_t *named);
+dc_frame dc_stack_frame(const json_t *frame);
 
 /* A new string such as "solver::step at /src/solver.cpp:42", or "/build/app+0x1234 (WHY)". */
 json_t *dc_stack_spell(const json_t *named);

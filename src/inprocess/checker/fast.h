@@ -56,7 +56,7 @@ typedef struct {
     dc_kept_label label;
 } dc_fast_open;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what each kernel uses comes first */
+/* What each kernel uses comes first. */
 typedef struct dc_fast_thread {
     _Atomic dc_lease lease;
     int64_t begins_left; /* until the count of events is due to be stored */

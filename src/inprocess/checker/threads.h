@@ -12,8 +12,8 @@
 
 #define DC_THREAD_PLACES 1024u
 
-/* Its memory is never unmapped, since another thread may be reading `owner`. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps cache lines apart */
+/* Its memory is never unmapped, since another thread may be reading `owner`. Its padding keeps
+ * cache lines apart. */
 typedef struct dc_checked_thread {
     _Atomic uintptr_t owner; /* its dc_threads_self(), or 0 */
     struct dc_checked_thread *next_free;

@@ -34,7 +34,7 @@ typedef struct {
 } dc_witness_state;
 
 /* Only stores the pointer, so call it from a constructor: a runtime may enter right after. */
-void dc_witnesses_listen(const dc_witness_listener *listener);
+void dc_witnesses_listen(const dc_witness_listener *to);
 
 /* Watches every runtime that is loaded, and those that enter later. Call it again to change how
  * much, or to look for runtimes that have been loaded or started since. */

@@ -13,7 +13,8 @@
 static void enter_new_directory(void)
 {
     char name[] = "output-XXXXXX";
-    cr_assert(chdir(getenv("TEST_TMPDIR")) == 0 && mkdtemp(name) && chdir(name) == 0);
+    const char *parent = getenv("TEST_TMPDIR");
+    cr_assert(parent && chdir(parent) == 0 && mkdtemp(name) && chdir(name) == 0);
 }
 
 TestSuite(output, .init = enter_new_directory);

@@ -31,12 +31,13 @@ static job start(const char *option, const char *habit)
     cr_assert_eq(pipe2(ends, O_CLOEXEC), 0);
     char *devcheck = realpath("src/cli/devcheck", NULL);
     char *listener = realpath("tests/command/run/listener", NULL);
-    snprintf(started.report, sizeof started.report, "%s/%d.txt", getenv("TEST_TMPDIR"), getpid());
+    const char *directory = getenv("TEST_TMPDIR");
+    snprintf(started.report, sizeof started.report, "%s/%d.txt", directory, getpid());
     started.run = fork();
     if (started.run == 0) {
         setpgid(0, 0);
         dup2(ends[1], STDOUT_FILENO);
-        if (freopen(started.report, "w", stderr) && chdir(getenv("TEST_TMPDIR")) == 0)
+        if (directory && devcheck && freopen(started.report, "w", stderr) && chdir(directory) == 0)
             execl(devcheck, devcheck, "run", option, "--", listener, habit, NULL);
         _exit(127);
     }

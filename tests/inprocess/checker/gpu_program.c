@@ -45,7 +45,8 @@ static void fill(void)
 
 static void start(void)
 {
-    char *list = strdup(getenv("KOKKOS_TOOLS_LIBS"));
+    const char *tools = getenv("KOKKOS_TOOLS_LIBS");
+    char *list = strdup(tools ? tools : "");
     dc_tool_bind(dlopen(strtok(list, ";"), RTLD_NOW | RTLD_GLOBAL), &tool);
     free(list);
     tool.init_library(0, 20240906, 0, NULL);

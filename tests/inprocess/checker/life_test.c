@@ -108,6 +108,7 @@ static enum {
     HANDLER_COUNT
 } handler_does;
 
+/* NOLINTBEGIN(bugprone-signal-handler): real programs do these things, safe or not */
 static void on_alarm(int signal)
 {
     (void)signal;
@@ -120,6 +121,7 @@ static void on_alarm(int signal)
     tool.finalize_library();
     _exit(0);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 static void launch_until_alarm(void)
 {

@@ -8,14 +8,16 @@ dc_binary(
     deps = ["@devcheck_level_zero"],
 )
 
-dc_binary(
-    name = "libacchost.so",
+# Only GCC has the header.
+genrule(
+    name = "openacc_runtime",
     testonly = True,
     srcs = [
         "openacc_runtime.c",
         "//gpu_tests/offload:backend.h",
     ],
-    linkshared = True,
+    outs = ["libacchost.so"],
+    cmd = "gcc -std=c11 -Wall -Wextra -Werror -I. -fPIC -shared $(location openacc_runtime.c) -o $@",
 )
 
 sh_test(

@@ -274,7 +274,7 @@ Test(deep_copy, without_an_instance_is_one_finding)
         send((dc_event){DC_EVENT_BEGIN_DEEP_COPY, .label = "a", .value = "b"});
         named_fence(label, 0x02000002);
         named_fence("the program's own", 0x02000000);
-        cr_expect_eq(check.totals.raised[DC_RULE_DEFAULT_INSTANCE], i);
+        cr_expect_eq(check.totals.raised[DC_RULE_DEFAULT_INSTANCE], (uint64_t)i);
         named_fence(label, 0x02000000);
         did((dc_work){DC_WORK_COPY, .on_default_stream = true});
         named_fence(label, 0x02000000);

@@ -300,7 +300,8 @@ Test(cpus, lists_and_masks_are_read_up_to_the_limit)
     char mask[2 + DC_CPUS_MAX / 4 + 2] = "0x1";
     memset(mask + 3, '0', DC_CPUS_MAX / 4);
     cr_expect_eq(dc_cpus_parse(mask, pair), DC_ERR_RANGE);
-    memcpy(mask, "0x08", 4);
+    mask[2] = '0';
+    mask[3] = '8';
     cr_expect(dc_cpus_parse(mask, pair) == DC_OK && dc_cpus_has(pair, DC_CPUS_MAX - 1));
 }
 

@@ -17,7 +17,9 @@ static inline const dc_process *process_of(const char *settings)
     return &processes[slot];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name can have none */
 #define EACH_ROW(row, rows)                                                                        \
     for (__typeof__(&*(rows)) row = (rows); row < (rows) + DC_COUNT(rows); (row)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

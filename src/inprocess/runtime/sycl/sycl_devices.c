@@ -78,7 +78,7 @@ bool dc_sycl_devices_list(dc_gpus_access access, dc_sycl_devices *out, char why_
 
 bool dc_sycl_devices_count(uint32_t *count, char why_not[DC_REASON_SIZE])
 {
-    dc_sycl_devices listed;
+    dc_sycl_devices listed = {0};
     if (!dc_sycl_devices_list(DC_GPUS_LOAD, &listed, why_not))
         return false;
     uint32_t preferred = 0;
