@@ -157,7 +157,7 @@ static void launch_on_foreign_cell(const tested_stream *s, int owner)
     MUST(SetDevice, owner);
     MUST(Malloc, (void **)&cell, sizeof *cell);
     MUST(SetDevice, s->ordinal);
-    uint64_t handle = begin_kernel(s->label.text, s->id);
+    uint64_t handle = begin_kernel("another device's cell", s->id);
     MUST(LaunchKernel, add_kernel(), one, one, arguments, 0, s->handle);
     end_kernel(handle);
     fence_stream(s, s->handle);

@@ -22,6 +22,19 @@ test_passes_on_eight_devices() {
     expect_text stdout 'gpu_tests: 56 passed, 0 failed, 1 not run'
 }
 
+test_a_sampling_witness_catches_each_planted_defect() {
+    install_on "$VENDOR" 4
+    local rule options
+    for rule in {device,type,stream}-mismatch field-overflow unpaired-event default-instance \
+        {fence,kernel}-without-device type-in-device-field foreign-memory; do
+        options=(--strict --witness sample --out "$rule")
+        [[ $rule != default-instance ]] || options+=(--forbid-default-instance)
+        expect_status 1 "${gpu_tests%/lib/*}/bin/devcheck" run "${options[@]}" -- \
+            "${gpu_tests%/*}/scenario_$VENDOR" --kokkos-device-id=3 --plant="$rule"
+        expect_text stderr "[$rule]"
+    done
+}
+
 test_one_device_leaves_three_defects_unseen() {
     install_on "$VENDOR" 1
     expect_status 0 "$gpu_tests"

@@ -104,6 +104,17 @@ static dc_exit probe(const options *chosen, const dc_process *process)
     return saved ? DC_EXIT_CLEAN : DC_EXIT_USAGE;
 }
 
+/* A runtime that calls setenv() as it starts, as oneAPI 2026 does, may free the array of `environ`.
+ */
+static const char **copy_environment(void)
+{
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    const char **copy = calloc(count + 1, sizeof *copy);
+    return copy ? memcpy(copy, environ, count * sizeof *copy) : NULL;
+}
+
 dc_exit dc_command_probe(int argc, char **argv)
 {
     /* The line leaves in one write, so that it does not mix with another rank's. */
@@ -111,14 +122,14 @@ dc_exit dc_command_probe(int argc, char **argv)
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 
     setenv("DEVCHECK_WITNESS", "off", 1); /* under `run`, this process is no part of the job */
-    const char **flags = calloc((size_t)argc, sizeof *flags);
-    if (!flags)
+    const char **flags = calloc((size_t)argc, sizeof *flags), **environment = copy_environment();
+    if (!flags || !environment)
         dc_refuse("out of memory");
     take_flags(&argc, argv, flags);
     options chosen = {.query = DC_QUERY_COUNT};
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
-    dc_exit status =
-        probe(&chosen, &(dc_process){(const char *const *)environ, flags, (uint32_t)getpid()});
+    dc_exit status = probe(&chosen, &(dc_process){environment, flags, (uint32_t)getpid()});
     free(flags);
+    free(environment);
     return status;
 }
