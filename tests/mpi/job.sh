@@ -92,5 +92,5 @@ expect_probes() {
 # expect_shared LIST: the severity and the ranks of each gpu-shared finding.
 expect_shared() {
     expect_json run.json \
-        '[.findings[] | select(.rule == "gpu-shared") | [.severity, .ranks]] | sort' "$1"
+        '[.findings[] | select(.rule == "gpu-shared") | [.severity, (.ranks | sort)]] | sort' "$1"
 }
