@@ -47,14 +47,14 @@ static const char *const sentences[DC_WHY_LIMIT] = {
                          "claimed GPU: ordinal $N"),
     [DC_WHY_SHARED] = "ordinal $N is shared with another process that devcheck has placed",
     [DC_WHY_NEAR_MISS] = "$S has no effect; $M may be meant",
-    [DC_WHY_FLAT_TILES] = "$S names a tile, but ZE_FLAT_DEVICE_HIERARCHY makes each tile a device "
-                          "with a plain number",
-    [DC_WHY_DEVICE_ORDER] = "the GPUs are of several models, and CUDA numbers them in its own "
-                            "order unless CUDA_DEVICE_ORDER=PCI_BUS_ID",
-    [DC_WHY_CONTAINER] = "$S hides GPUs only from a container that is started with it; describe "
-                         "the node as the container sees it",
-    [DC_WHY_OWN_CHOICE] = "with `$S on`, the program chooses a device in its own code, whatever "
-                          "Kokkos's settings say",
+    [DC_WHY_FLAT_TILES] = ("$S names a tile, but ZE_FLAT_DEVICE_HIERARCHY makes each tile a device "
+                           "with a plain number"),
+    [DC_WHY_DEVICE_ORDER] = ("the GPUs are of several models, and CUDA numbers them in its own "
+                             "order unless CUDA_DEVICE_ORDER=PCI_BUS_ID"),
+    [DC_WHY_CONTAINER] = ("$S hides GPUs only from a container that is started with it; describe "
+                          "the node as the container sees it"),
+    [DC_WHY_OWN_CHOICE] = ("with `$S on`, the program chooses a device in its own code, whatever "
+                           "Kokkos's settings say"),
     [DC_WHY_NO_SUCH_ID] = "$S allots an id that is not the ordinal of one of the $N GPU$s",
     [DC_WHY_OTHER_SETTING] = "$S is rejected, and $K stops",
 };
