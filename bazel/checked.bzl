@@ -1,5 +1,7 @@
 """Puts a test under the checker, in any workspace. See docs/test-suites.md."""
 
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
 def _quoted(word):
     return "'%s'" % word.replace("'", "'\\''").replace("$", "$$")
 
@@ -16,7 +18,7 @@ def devcheck_test(name, test, options = [], suppressions = [], args = [], data =
       **kwargs: for the checked test: env, size, shard_count, tags and so on.
     """
     devcheck = Label("//src/cli:devcheck")
-    native.sh_test(
+    sh_test(
         name = name,
         srcs = [Label("//src/command/ci:checked_test.sh")],
         args = ["$(rootpath %s)" % devcheck] +

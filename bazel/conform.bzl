@@ -1,5 +1,8 @@
 """Holds a Kokkos tool to `devcheck conform`, in any workspace. See docs/conform.md."""
 
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+
 _DRIVERS = {
     "afl": ["-L/usr/local/lib/afl", "-L/usr/lib/afl", "-lAFLDriver"],
     "libfuzzer": ["-fsanitize=fuzzer"],
@@ -40,11 +43,11 @@ def devcheck_conform(
     sources = dict(srcs = srcs, deps = deps, copts = copts, testonly = True)
     if not tool:
         tool = "lib%s.so" % name
-        native.cc_binary(name = tool, linkshared = True, **sources)
+        cc_binary(name = tool, linkshared = True, **sources)
 
     devcheck = Label("//src/cli:devcheck")
     words = ["--env=%s=%s" % setting for setting in env.items()] + options
-    native.sh_test(
+    sh_test(
         name = name,
         size = size,
         srcs = [Label("//src/conform:run_test.sh")],
@@ -55,7 +58,7 @@ def devcheck_conform(
     sources["deps"] = deps + [Label("//src/conform:fuzz_entry")]
     sources["copts"] = copts + ["-g", "-fsanitize=fuzzer-no-link", "-fsanitize=address"]
     for engine, driver in _DRIVERS.items() if srcs else []:
-        native.cc_binary(
+        cc_binary(
             name = "%s_%s" % (name, engine),
             data = data,
             env = env,

@@ -1,4 +1,4 @@
-"""What devcheck takes from the machine. Call devcheck_dependencies() in a WORKSPACE."""
+"""What devcheck takes from the machine, for a WORKSPACE and for MODULE.bazel."""
 
 load("//bazel/detect:cuda.bzl", "detect_cuda")
 load("//bazel/detect:elfutils.bzl", "detect_elfutils")
@@ -7,13 +7,10 @@ load("//bazel/detect:library.bzl", "system_library")
 load("//bazel/detect:mpi.bzl", "detect_mpi")
 load("//bazel/detect:offload.bzl", "detect_offload")
 load("//bazel/detect:rocm.bzl", "detect_rocm")
+load(":offline.bzl", "native_shell_rules")
 
-def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
-    """Declares a repository for each. One that is missing skips only the targets that need it.
-
-    Args:
-      name: unused.
-    """
+def _detect(_module_ctx = None):
+    """Declares a repository for each. One that is missing skips only the targets that need it."""
     system_library(
         name = "devcheck_criterion",
         debian = "libcriterion-dev",
@@ -46,3 +43,14 @@ def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
     detect_kokkos(name = "devcheck_kokkos")
     detect_mpi(name = "devcheck_mpi")
     detect_rocm(name = "devcheck_rocm")
+
+machine = module_extension(implementation = _detect)
+
+def devcheck_dependencies(name = None):  # buildifier: disable=unused-variable
+    """For a WORKSPACE.
+
+    Args:
+      name: unused.
+    """
+    native_shell_rules()
+    _detect()

@@ -2,6 +2,7 @@
 
 load("@devcheck_cuda//:found.bzl", "NVCC", "NVCC_REQUIRED")
 load("@devcheck_rocm//:found.bzl", "HIPCC", "HIPCC_REQUIRED")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
 
 # What a program with kernels needs of each vendor.
 VENDORS = {

@@ -1,6 +1,7 @@
 """Programs that use the installed Kokkos."""
 
 load("@devcheck_kokkos//:found.bzl", "KOKKOS_BACKEND", "KOKKOS_COPTS", "KOKKOS_VERSION", "REQUIRED")
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load(":device.bzl", "VENDORS", "device_object")
 
 _VENDOR = VENDORS.get(KOKKOS_BACKEND)
@@ -59,4 +60,4 @@ def kokkos_binary(name, src, deps = [], target_compatible_with = [], **kwargs):
         how = {"deps": deps + [vendor.runtime], "srcs": [name + "_object"]}
     else:
         how = {"copts": KOKKOS_COPTS + ["-Wall", "-Wextra", "-Werror"], "deps": deps, "srcs": [src]}
-    native.cc_binary(name = name, target_compatible_with = needs, **(how | kwargs))
+    cc_binary(name = name, target_compatible_with = needs, **(how | kwargs))

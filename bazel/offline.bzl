@@ -13,15 +13,27 @@ def _native(*rules):
 def _empty_targets(*names):
     return "".join(['filegroup(name = "%s", visibility = ["//visibility:public"])\n' % n for n in names])
 
+def native_shell_rules(name = "rules_shell"):
+    """Gives Bazel 7's own shell rules the labels that later versions load them from.
+
+    Args:
+      name: of the repository, which is left alone if the workspace has one.
+    """
+    if native.bazel_version.startswith("7.") and not native.existing_rule(name):
+        rules = ["sh_binary", "sh_library", "sh_test"]
+        _files(name = name, files = {"shell/BUILD": ""} | {"shell/%s.bzl" % r: _native(r) for r in rules})
+
 def devcheck_offline(name = None):  # buildifier: disable=unused-variable
-    """Lets a workspace that uses only the native C and shell rules build with no network.
+    """Lets a workspace of C and shell rules build with Bazel 7 and no network.
 
     Args:
       name: unused.
     """
     _files(name = "rules_cc", files = {
         "cc/BUILD": "",
-        "cc/defs.bzl": _native("cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"),
+        "cc/built_in.bzl": "info = CcInfo\ncommon = cc_common\n",
+        "cc/defs.bzl": 'load(":built_in.bzl", "common", "info")\nCcInfo = info\ncc_common = common\n' +
+                       _native("cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"),
     })
     _files(name = "rules_python", files = {
         "python/BUILD": "",

@@ -1,5 +1,6 @@
 """One property, three drivers: Criterion, libFuzzer and AFL++. See docs/suite.md."""
 
+load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//props:properties.bzl", "JOB_PROPERTIES", "PROPERTIES")
 load(":cc.bzl", "dc_binary", "dc_library", "dc_test")
 
@@ -69,7 +70,7 @@ def dc_fuzz_targets(name):
             data = [property + "_samples"],
             local_defines = ["DC_TARGET=dc_property_" + property],
         )
-        native.cc_test(
+        cc_test(
             name = property,
             size = "small",
             srcs = ["replay_main.c"],

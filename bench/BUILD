@@ -1,4 +1,5 @@
 load("@devcheck_cuda//:found.bzl", CUDA_REQUIRED = "REQUIRED")
+load("@rules_shell//shell:sh_binary.bzl", "sh_binary")
 load("//bazel:cc.bzl", "dc_binary", "dc_library", "dc_shared_library")
 load("//bazel:kokkos.bzl", "kokkos_binary")
 

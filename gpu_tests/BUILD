@@ -1,4 +1,5 @@
 load("@devcheck_kokkos//:found.bzl", "FOUND", "KOKKOS_BACKEND")
+load("@rules_shell//shell:sh_binary.bzl", "sh_binary")
 load("//bazel:device.bzl", "VENDORS")
 load("//bazel:kokkos.bzl", "HAS_GPU_KOKKOS_4")
 

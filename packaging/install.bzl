@@ -1,5 +1,7 @@
 """Rules that lay files out as they are installed."""
 
+load("@rules_cc//cc:defs.bzl", "CcInfo")
+
 def _install_files_impl(ctx):
     outputs = []
     for target, place in ctx.attr.files.items():

@@ -78,9 +78,6 @@ if [[ ${1:-} == --fix ]]; then
     starlark=(-lint=fix)
     shift
 fi
-# Bazel 7 has these rules built in; loading them would mean downloading them.
-starlark+=("-warnings=-native-cc-binary,-native-cc-import,-native-cc-library,-native-cc-test,\
--native-cc-info,-native-cc-common,-native-sh-binary,-native-sh-library,-native-sh-test")
 paths=("${@:-.}")
 for path in "${paths[@]}"; do
     [[ -e $path ]] || die "there is no '$path' in the checkout. Usage: ./dev lint [--fix] [PATH...]"
@@ -90,7 +87,7 @@ status=0
 need_packages "${test_packages[@]}" "${lint_packages[@]}"
 need_buildifier
 each '\.(c|h|cpp|cu|hip)$' clang-format "${format[@]}" || status=1
-each '(^|/)(BUILD|WORKSPACE)$|\.bzl$' "$buildifier" "${starlark[@]}" || status=1
+each '(^|/)(BUILD|WORKSPACE|MODULE.bazel)$|\.bzl$' "$buildifier" "${starlark[@]}" || status=1
 each '\.(sh|bash)$|^dev$|^\.ci/run$' shellcheck -x || status=1
 (($#)) || { design_holds && releases_stay_frozen; } || status=1
 tidy

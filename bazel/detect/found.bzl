@@ -39,6 +39,7 @@ def write_repository(ctx, subject, missing, build, values = {}):
     )
     ctx.file("found.bzl", "".join(["%s = %r\n" % item for item in constants.items()]))
     ctx.file("BUILD", "\n".join([
+        'load("@rules_cc//cc:defs.bzl", "cc_library")',
         'load(":found.bzl", "FOUND", "REQUIRED")',
         'package(default_visibility = ["//visibility:public"])',
         build,

@@ -69,7 +69,7 @@ def _system_library_impl(ctx):
         ctx.attr.package,
         None if found else "%s. Debian calls it %s." % (ctx.attr.loss, ctx.attr.debian),
         _BUILD.format(
-            name = ctx.name,
+            name = ctx.attr.target,
             users = Label("//:users_of_command"),
             archives = ["lib%s.a" % ctx.attr.package] if archive_needs else [],
             defines = [f[2:] for f in flags if f.startswith("-D")],
@@ -78,14 +78,19 @@ def _system_library_impl(ctx):
         ),
     )
 
-system_library = repository_rule(
+_system_library = repository_rule(
     implementation = _system_library_impl,
     attrs = {
         "debian": attr.string(doc = "The Debian package that has it."),
         "loss": attr.string(doc = "What cannot be built without it."),
         "package": attr.string(doc = "Its pkg-config name."),
         "prefer_static": attr.bool(doc = "Link it in, if possible, so that users need no package."),
+        "target": attr.string(doc = "The name of its cc_library."),
     },
     environ = ["PKG_CONFIG_PATH"],
     local = True,
 )
+
+def system_library(name, **kwargs):
+    """Declares the repository NAME, with the library @NAME. Bzlmod hides that name from the rule."""
+    _system_library(name = name, target = name, **kwargs)

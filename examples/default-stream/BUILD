@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//bazel:kokkos.bzl", "kokkos_binary")
 
 package(default_visibility = ["//:beyond_src"])

@@ -1,4 +1,5 @@
 load("@devcheck_rocm//:found.bzl", "HIP_MAJOR")
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//bazel:cc.bzl", "dc_binary", "dc_library", "dc_shared_library")
 load("//bazel:device.bzl", "VENDORS", "device_object")
 

@@ -1,4 +1,5 @@
 load("@devcheck_kokkos//:found.bzl", "KOKKOS_HEADERS")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//bazel:cc.bzl", "dc_binary", "dc_library")
 load("//bazel:kokkos.bzl", "GPU_KOKKOS_4_REQUIRED", "KOKKOS_LIBRARIES", "kokkos_objects")
 

@@ -1,3 +1,4 @@
+load("@rules_shell//shell:sh_library.bzl", "sh_library")
 load("//bazel:cc.bzl", "dc_binary")
 
 package(default_visibility = ["//:users_of_props"])

@@ -1,3 +1,4 @@
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary")
 
 # A release's folder is written once, from that release. `./dev lint` refuses any later change.

@@ -1,3 +1,4 @@
+load("@rules_shell//shell:sh_library.bzl", "sh_library")
 load("//bazel:cc.bzl", "dc_library", "dc_test")
 
 sh_library(

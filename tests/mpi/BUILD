@@ -1,6 +1,8 @@
 load("@devcheck_cuda//:found.bzl", CUDA = "FOUND")
 load("@devcheck_mpi//:found.bzl", "LAUNCHERS")
 load("@devcheck_rocm//:found.bzl", HIP = "FOUND")
+load("@rules_shell//shell:sh_library.bzl", "sh_library")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary")
 
 # Each MPI runs over another vendor's stand-in, where there are headers for both.

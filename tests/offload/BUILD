@@ -1,4 +1,5 @@
 load("@devcheck_offload//:found.bzl", "COMPILERS")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary")
 load("//bazel/detect:found.bzl", "required")
 

@@ -1,5 +1,6 @@
 load("@devcheck_cuda//:found.bzl", "CUDA_LIB", "NVCC_REQUIRED", CUDA_REQUIRED = "REQUIRED")
 load("@devcheck_mpi//:found.bzl", "LAUNCHERS")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary", "dc_library", "dc_shared_library", "dc_test")
 load("//bazel:device.bzl", "VENDORS", "device_object")
 

@@ -1,4 +1,5 @@
 load("@devcheck_kokkos//:found.bzl", "KOKKOS_BACKEND")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:kokkos.bzl", "GPU_KOKKOS_4_REQUIRED")
 
 _INSTALLED = [

@@ -1,3 +1,4 @@
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary")
 
 dc_binary(

@@ -1,4 +1,5 @@
 load("@devcheck_cuda//:found.bzl", "CUDA_MAJOR", "NVCC_REQUIRED")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary", "dc_library")
 load("//bazel:device.bzl", "device_object")
 

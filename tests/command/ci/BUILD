@@ -1,4 +1,6 @@
 load("@devcheck_elfutils//:found.bzl", "REQUIRED")
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_test")
 load("//bazel:checked.bzl", "devcheck_test")
 

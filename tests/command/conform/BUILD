@@ -1,4 +1,6 @@
 load("@devcheck_kokkos//:found.bzl", "KOKKOS_VERSION")
+load("@rules_shell//shell:sh_library.bzl", "sh_library")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_shared_library", "dc_test")
 load("//bazel:conform.bzl", "devcheck_conform")
 

@@ -1,4 +1,5 @@
 load("@devcheck_mpi//:found.bzl", "LAUNCHERS")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
 
 dc_shared_library(

@@ -1,4 +1,6 @@
 load("@devcheck_elfutils//:found.bzl", "REQUIRED")
+load("@rules_shell//shell:sh_library.bzl", "sh_library")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_test")
 
 dc_test(

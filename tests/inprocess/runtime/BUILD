@@ -1,3 +1,5 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
 load("//bazel:device.bzl", "VENDORS", "device_object")
 

@@ -1,4 +1,5 @@
 load("@devcheck_cuda//:found.bzl", CUDA_REQUIRED = "REQUIRED")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:cc.bzl", "dc_binary", "dc_shared_library", "dc_test")
 
 package(default_visibility = ["//tests:__subpackages__"])
