@@ -170,6 +170,9 @@ void dc_check_finalize(dc_check *check);
 /* For the child of a fork: forgets what the parent did. What is open may end, but need not. */
 void dc_check_disinherit(dc_check *check);
 
+/* Whether a backend calls its vendor's runtime itself, and numbers devices as that does. */
+bool dc_work_is_native(uint32_t type);
+
 /* The id that a callback about to begin should have had, as far as is known by now. */
 uint32_t dc_check_repair(dc_check *check, dc_call call, uint32_t devid);
 

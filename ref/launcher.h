@@ -33,6 +33,7 @@ typedef struct {
     bool is_without_mpi;  /* its ranks are not meant to form one MPI job */
     const char *launch_name[2]; /* together they name one start of a program, on every node */
     const char *remedies[DC_REMEDY_LIMIT]; /* NULL for the general one */
+    const char *scheduler_job;             /* the id of the batch job that it usually runs in */
 } dc_launcher;
 
 /* The rows of the table. The values are fixed. */
@@ -69,6 +70,9 @@ dc_ranks dc_launcher_ranks(const dc_process *process);
 
 /* Whether no launcher has numbered this process among others of its node. */
 bool dc_launcher_is_alone(const dc_process *process);
+
+/* The id of the process's batch job, from the outermost scheduler that gives one; or NULL. */
+const char *dc_launcher_scheduler_job(const dc_process *process);
 
 /* The entry that says that Slurm shows this task GPUs of its own, or NULL. */
 const char *dc_launcher_gpu_binding(const dc_process *process);

@@ -18,9 +18,6 @@ void dc_check_note(dc_check *check, bool *fact);
 void dc_pairing_interrupt(dc_check *check, const dc_thread *thread);
 void dc_pairing_finalize(dc_check *check);
 
-/* Whether a backend calls its vendor's runtime itself, and numbers devices as that does. */
-bool dc_work_is_native(uint32_t type);
-
 dc_instance *dc_instances_find(dc_check *check, dc_devid id);
 void dc_instances_read_id(dc_check *check, dc_open *open);
 void dc_instances_note_work(dc_check *check, const dc_open *open);

@@ -24,6 +24,15 @@ const dc_job_device *dc_job_first_used(const dc_job_process *process)
     return NULL;
 }
 
+bool dc_job_has_inherited_ranks(const dc_job_process *process, const dc_ranks *of_shell,
+                                const char *launch)
+{
+    return process->rank != DC_NONE && process->launcher == of_shell->launcher &&
+           process->rank == of_shell->world_rank && process->size == of_shell->world_size &&
+           process->local_rank == of_shell->local_rank &&
+           (!launch || dc_job_compare_texts(launch, process->launch_name) == 0);
+}
+
 /* How many devices the runtime that it used showed it. */
 static int32_t count_devices(const dc_job_process *process)
 {

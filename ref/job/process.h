@@ -110,6 +110,11 @@ int dc_job_compare_cpus(const dc_cpus *a, const dc_cpus *b);
 /* The first device that it used, or NULL. */
 const dc_job_device *dc_job_first_used(const dc_job_process *process);
 
+/* Whether its ranks are just those that the shell around `run` had, and passed down. `launch` is
+ * that shell's name for its launch, or NULL. */
+bool dc_job_has_inherited_ranks(const dc_job_process *process, const dc_ranks *of_shell,
+                                const char *launch);
+
 /* What its settings select, and why. */
 dc_placement dc_job_placement(const dc_job_process *process);
 

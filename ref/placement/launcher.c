@@ -121,6 +121,20 @@ dc_ranks dc_launcher_ranks(const dc_process *process)
     return ranks;
 }
 
+const char *dc_launcher_scheduler_job(const dc_process *process)
+{
+    const char *id = NULL;
+    uint32_t depth = UINT32_MAX;
+    for (const dc_launcher *row = dc_launchers; row < dc_launchers + DC_LAUNCHER_LIMIT; row++) {
+        const char *entry = dc_process_find(process, row->scheduler_job);
+        if (entry && row->depth < depth) {
+            id = dc_process_value(entry);
+            depth = row->depth;
+        }
+    }
+    return id;
+}
+
 static bool is_slurm(const dc_ranks *ranks)
 {
     return ranks->launcher == &dc_launchers[DC_LAUNCHER_SLURM];

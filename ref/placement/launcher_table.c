@@ -39,6 +39,7 @@ const dc_launcher dc_launchers[DC_LAUNCHER_LIMIT] = {
         {"pals", 6, 6, "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE", "PALS_RANKID", "PMI_SIZE",
          DC_TRAIT_READS_PALS, .depth = 5,
          .imitated_by = BY(DC_LAUNCHER_SLURM) | BY(DC_LAUNCHER_FLUX), .launch_name = {"PALS_APID"},
+         .scheduler_job = "PBS_JOBID",
          .remedies =
              {[DC_REMEDY_OWN_GPU] =
                   "Give each rank its own GPU: `mpiexec ... devcheck bind -- ./app`.",
@@ -54,6 +55,7 @@ const dc_launcher dc_launchers[DC_LAUNCHER_LIMIT] = {
     [DC_LAUNCHER_FLUX] =
         {"flux", 0, 0, "FLUX_TASK_LOCAL_ID", "", "FLUX_TASK_RANK", "FLUX_JOB_SIZE", DC_TRAIT_NEVER,
          .depth = 3, .masks_each_rank = true, .launch_name = {"FLUX_JOB_ID"},
+         .scheduler_job = "FLUX_JOB_ID",
          .remedies = {[DC_REMEDY_OWN_GPU] =
                           "Give each task its own GPU with `flux run --gpus-per-task=1 -o "
                           "gpu-affinity=per-task`, or `devcheck bind`.",
@@ -66,7 +68,7 @@ const dc_launcher dc_launchers[DC_LAUNCHER_LIMIT] = {
     [DC_LAUNCHER_JSRUN] =
         {"jsrun", 0, 0, "JSM_NAMESPACE_LOCAL_RANK", "JSM_NAMESPACE_LOCAL_SIZE",
          "JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE", DC_TRAIT_NEVER, .depth = 2,
-         .masks_each_rank = true, .launch_name = {"PMIX_NAMESPACE"},
+         .masks_each_rank = true, .launch_name = {"PMIX_NAMESPACE"}, .scheduler_job = "LSB_JOBID",
          .remedies =
              {[DC_REMEDY_OWN_GPU] = "Give each rank its own GPU with `jsrun -a 1 -g 1`.",
               [DC_REMEDY_MORE_RANKS] = "Start a rank for each GPU with `jsrun -r GPUS -a 1 -g 1`.",
@@ -77,7 +79,7 @@ const dc_launcher dc_launchers[DC_LAUNCHER_LIMIT] = {
     [DC_LAUNCHER_SLURM] =
         {"slurm", 4, 3, "SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE", "SLURM_PROCID",
          "SLURM_STEP_NUM_TASKS", DC_TRAIT_ALWAYS, .depth = 1, .masks_each_rank = true,
-         .launch_name = {"SLURM_JOB_ID", "SLURM_STEP_ID"},
+         .launch_name = {"SLURM_JOB_ID", "SLURM_STEP_ID"}, .scheduler_job = "SLURM_JOB_ID",
          .remedies = {[DC_REMEDY_OWN_GPU] =
                           "Give each task its own GPU with `srun --gpus-per-task=1`, or `srun "
                           "--gpu-bind=none devcheck bind -- ./app`.",

@@ -137,22 +137,24 @@ static dc_suppress_baseline baseline_of_call(const dc_suppress_finding *finding)
     return baseline;
 }
 
-static bool is_about_a_call(const char *id)
+/* NULL for a rule that is not about calls. */
+static const dc_rule_info *rule_about_calls(const char *id)
 {
     dc_rule rule;
-    return dc_rule_find(id, &rule) == DC_OK && dc_rules[rule].group == DC_GROUP_CALLS;
+    bool is_one = dc_rule_find(id, &rule) == DC_OK && dc_rules[rule].group == DC_GROUP_CALLS;
+    return is_one ? &dc_rules[rule] : NULL;
 }
 
+/* What the user can mend at a call is an error. */
 bool dc_suppress_is_kokkos_defect(const char *rule)
 {
-    return strcmp(rule, dc_rules[DC_RULE_FENCE_WITHOUT_DEVICE].id) == 0 ||
-           strcmp(rule, dc_rules[DC_RULE_KERNEL_WITHOUT_DEVICE].id) == 0 ||
-           strcmp(rule, dc_rules[DC_RULE_TYPE_IN_DEVICE_FIELD].id) == 0;
+    const dc_rule_info *row = rule_about_calls(rule);
+    return row && row->severity == DC_WARNING;
 }
 
 dc_status dc_suppress_baseline_of(const dc_suppress_finding *finding, dc_suppress_baseline *out)
 {
-    if (!is_about_a_call(finding->rule) || dc_suppress_is_kokkos_defect(finding->rule))
+    if (!rule_about_calls(finding->rule) || dc_suppress_is_kokkos_defect(finding->rule))
         *out = (dc_suppress_baseline){0};
     else if (finding->label || finding->site)
         *out = baseline_of_call(finding);

@@ -1,5 +1,7 @@
 #include "ref/verdict/evidence.h"
 
+#include "ref/check.h"
+
 dc_coverage dc_evidence_coverage(dc_gap gap)
 {
     switch (gap) {
@@ -34,8 +36,7 @@ void dc_evidence_add_backend(dc_evidence *evidence, uint32_t type, bool is_witne
     bool needs_none = type == DC_TYPE_SERIAL || type == DC_TYPE_OPENMP ||
                       (is_host && evidence->witnessed_kernels > 0);
     /* Where nothing is witnessed, the reason for that says more. */
-    bool could_be_witnessed =
-        !evidence->has_witness && (type == DC_TYPE_CUDA || type == DC_TYPE_HIP);
+    bool could_be_witnessed = !evidence->has_witness && dc_work_is_native(type);
     if (is_witnessed || needs_none || could_be_witnessed || evidence->has_unwitnessed_backend)
         return;
     evidence->has_unwitnessed_backend = true;

@@ -31,3 +31,11 @@ dc_conclusion dc_verdict_judge(const dc_leniency *leniency, const dc_verdict_tal
     conclusion.status = tally->has_program_failed ? DC_EXIT_PROGRAM_FAILED : conclusion.own_status;
     return conclusion;
 }
+
+int dc_verdict_wrapper_status(const dc_conclusion *conclusion, int error_exitcode)
+{
+    if (conclusion->own_status == DC_EXIT_FOUND)
+        return error_exitcode;
+    bool has_succeeded = conclusion->status != DC_EXIT_PROGRAM_FAILED;
+    return has_succeeded && conclusion->has_unmet_request ? DC_EXIT_UNCHECKED : DC_NONE;
+}

@@ -50,4 +50,7 @@ typedef struct {
 
 dc_conclusion dc_verdict_judge(const dc_leniency *leniency, const dc_verdict_tally *tally);
 
+/* The exit status under `run --error-exitcode`; DC_NONE for the command's own. */
+int dc_verdict_wrapper_status(const dc_conclusion *conclusion, int error_exitcode);
+
 #endif

@@ -106,9 +106,7 @@ static const struct argp parser = {
             {"policy", POLICY, "NAME", 0, "Who chooses: kokkos (the default), guard or nearest", 0},
             {"ranks", RANKS, "N", 0, "Play local ranks 0 to N-1", 0},
             {"launcher", LAUNCHER, "NAME", 0,
-             "Play the ranks as openmpi, mvapich, mpich, intelmpi, mpt, pals, pmi, flux, jsrun, "
-             "slurm or torchrun would",
-             0},
+             "Play the ranks as this launcher would, such as openmpi, slurm, pals or flux", 0},
             {"env-file", ENV_FILE, "FILE...", 0,
              "Read a saved environment instead of this one; several are a rank each", 0},
             {"pid", PID, "N", 0, "The first rank's process id, which seeds Kokkos's random mapping",

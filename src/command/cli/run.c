@@ -57,15 +57,6 @@ static bool run_command(dc_run_options *chosen, dc_run_result *result, dc_subpro
     return true;
 }
 
-/* Under --error-exitcode; DC_NONE for the command's own. */
-static int status_as_wrapper(const dc_conclusion *conclusion, int error_exitcode)
-{
-    if (conclusion->own_status == DC_EXIT_FOUND)
-        return error_exitcode;
-    bool has_succeeded = conclusion->status != DC_EXIT_PROGRAM_FAILED;
-    return has_succeeded && conclusion->has_unmet_request ? DC_EXIT_UNCHECKED : DC_NONE;
-}
-
 /* The exit status, or DC_NONE for the command's own. */
 static int give_verdict(dc_run_options *chosen, dc_run_result *run)
 {
@@ -85,7 +76,7 @@ static int give_verdict(dc_run_options *chosen, dc_run_result *run)
         dc_say("the run is kept for `devcheck report` in %s", dc_shown(directory).text);
     int status = saved ? (int)report.status : DC_EXIT_USAGE;
     if (saved && chosen->error_exitcode != DC_NONE)
-        status = status_as_wrapper(&report.verdict.conclusion, (int)chosen->error_exitcode);
+        status = dc_verdict_wrapper_status(&report.verdict.conclusion, (int)chosen->error_exitcode);
     dc_report_free(&report);
     return status;
 }

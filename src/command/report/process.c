@@ -56,16 +56,6 @@ static void gather_evidence(dc_parsed *parsed)
     }
 }
 
-/* Whether its ranks are just those that the shell around `run` passed down. */
-static bool has_ranks_of_run(const dc_stored_run *run, const dc_job_process *process)
-{
-    const dc_ranks *own = &run->own_ranks;
-    return own->launcher && own->launcher == process->launcher && process->rank != DC_NONE &&
-           own->world_rank == process->rank && own->world_size == process->size &&
-           own->local_rank == process->local_rank &&
-           (!run->own_launch || run->own_launch == process->launch_name);
-}
-
 static void read_ranks(dc_parsed *parsed)
 {
     static const char *const none[] = {NULL};
@@ -79,7 +69,8 @@ static void read_ranks(dc_parsed *parsed)
     process->local_rank = ranks.local_rank;
     int32_t threads = dc_process_threads(&process->settings);
     process->threads = threads > 0 ? (uint32_t)threads : 1;
-    process->is_one_task = has_ranks_of_run(dc_stored_current_run(parsed->job), process);
+    const dc_stored_run *run = dc_stored_current_run(parsed->job);
+    process->is_one_task = dc_job_has_inherited_ranks(process, &run->own_ranks, run->own_launch);
 }
 
 /* The tasks of one launch may each have had a `run` of their own, and the nodes each a `ps`. */

@@ -29,12 +29,8 @@ static result_path path_of(const dc_run_result *result)
 
 static json_t *scheduler_job(void)
 {
-    static const char *const variables[] = {"SLURM_JOB_ID", "FLUX_JOB_ID", "PBS_JOBID",
-                                            "LSB_JOBID"};
-    const char *id = NULL;
-    for (size_t i = 0; i < DC_COUNT(variables) && !id; i++)
-        id = getenv(variables[i]);
-    return dc_json_text(id);
+    dc_process own = dc_launched_process();
+    return dc_json_text(dc_launcher_scheduler_job(&own));
 }
 
 /* A rank number that `run` itself has is inherited by the command, and says nothing of its job. */

@@ -129,3 +129,24 @@ Test(launches, only_ranks_of_one_starter_and_one_launch_start_together)
         cr_expect_eq(job.launch_count, rows[i].starts_again ? 2u : 1u);
     }
 }
+
+Test(launches, only_a_process_with_all_the_ranks_of_the_shell_has_inherited_them)
+{
+    const dc_launcher *slurm = &dc_launchers[DC_LAUNCHER_SLURM];
+    const dc_ranks shell = {slurm, .local_rank = 1, .world_rank = 5, .world_size = 8};
+    const dc_job_process same = {
+        .launcher = slurm, .launch_name = "7.0", .rank = 5, .size = 8, .local_rank = 1};
+    cr_expect(dc_job_has_inherited_ranks(&same, &shell, "7.0"));
+    cr_expect(dc_job_has_inherited_ranks(&same, &shell, NULL));
+    cr_expect_not(dc_job_has_inherited_ranks(&same, &shell, "7.1"));
+    dc_job_process others[] = {same, same, same, same};
+    others[0].launcher = &dc_launchers[DC_LAUNCHER_OPENMPI];
+    others[1].rank = 4;
+    others[2].size = 9;
+    others[3].local_rank = 0;
+    for (size_t i = 0; i < DC_COUNT(others); i++)
+        cr_expect_not(dc_job_has_inherited_ranks(&others[i], &shell, NULL), "row %zu", i);
+    const dc_ranks none = {NULL, DC_NONE, DC_NONE, DC_NONE, DC_NONE, NULL, NULL};
+    const dc_job_process alone = {.rank = DC_NONE, .size = DC_NONE, .local_rank = DC_NONE};
+    cr_expect_not(dc_job_has_inherited_ranks(&alone, &none, NULL));
+}

@@ -132,6 +132,19 @@ Test(launchers, a_process_is_alone_unless_it_is_numbered_among_others)
         cr_expect_not(dc_launcher_is_alone(process_of(*settings)), "%s", *settings);
 }
 
+Test(launchers, the_outermost_scheduler_names_the_job)
+{
+    static const struct {
+        const char *settings, *job;
+    } rows[] = {{"PBS_JOBID=1.pbs", "1.pbs"},
+                {"FLUX_JOB_ID=f2 PBS_JOBID=1.pbs", "f2"},
+                {"FLUX_JOB_ID=f2 LSB_JOBID=3", "3"},
+                {BATCH "FLUX_JOB_ID=f2", "7"}};
+    EACH_ROW (row, rows)
+        cr_expect_str_eq(dc_launcher_scheduler_job(process_of(row->settings)), row->job);
+    cr_expect_null(dc_launcher_scheduler_job(process_of(OMPI(0, 2))));
+}
+
 Test(slurm, any_binding_but_none_gives_a_task_gpus_of_its_own)
 {
     static const struct {

@@ -166,6 +166,11 @@ Test(suppress_baseline, names_the_site_and_nothing_that_moves)
         cr_expect_str_eq(baseline_of(rows[i].finding), rows[i].expected, "row %zu", i);
 }
 
+Test(suppress_baseline, a_warning_about_placement_is_no_defect_of_kokkos)
+{
+    cr_expect_not(dc_suppress_is_kokkos_defect("far-gpu"));
+}
+
 Test(suppress_baseline, leaves_out_a_label_that_is_a_lambdas_type)
 {
     static const char *const moving[] = {"main()::<lambda(int)>",

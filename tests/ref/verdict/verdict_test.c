@@ -36,6 +36,23 @@ Test(verdict, words_and_statuses)
     }
 }
 
+Test(verdict, a_wrapper_fails_for_an_error_or_an_unmet_request_and_else_follows_its_command)
+{
+    static const struct {
+        dc_verdict_tally tally;
+        int expected;
+    } rows[] = {{{.errors = 1}, 42},
+                {{.errors = 1, .has_program_failed = true}, 42},
+                {{.warnings = 1}, DC_NONE},
+                {{.is_partial = true}, DC_NONE},
+                {{.has_unmet_request = true}, 3},
+                {{.has_unmet_request = true, .has_program_failed = true}, DC_NONE}};
+    for (size_t i = 0; i < DC_COUNT(rows); i++) {
+        dc_conclusion conclusion = dc_verdict_judge(&(dc_leniency){0}, &rows[i].tally);
+        cr_expect_eq(dc_verdict_wrapper_status(&conclusion, 42), rows[i].expected, "row %zu", i);
+    }
+}
+
 Test(verdict, deny_makes_an_error)
 {
     dc_leniency leniency = {.denied[DC_RULE_GPU_IDLE] = true};
