@@ -25,7 +25,8 @@ Exits with 1 if a reason is missing or out of date, or if all of ref/ scores und
 
   --sample N   try N mutants of src/ instead, each under the tests of its own folder
   --seed N     draws that sample (1)
-  --survivors  try only those that survived the last run; those of src/ then meet every test
+  --survivors  keep the last run's kills in files that have not changed, and try the rest; this also
+               resumes a run that was stopped. Survivors of src/ then meet every test
   --jobs N     mutants or tests at a time (one for each core)
 
 Examples: ./dev mutate ref/setting

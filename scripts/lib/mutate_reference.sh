@@ -1,19 +1,17 @@
 # shellcheck shell=bash disable=SC2154
-# Tries every mutant of ref/, each in a libref.so that is swapped in under tests built once.
+# Tries every mutant of ref/. Only its own unit is compiled, and preloaded into tests built once.
 
 explanations=tools/mutate/survivors
 cpu_limits=()
 declare -A test_numbers
 
-# Undefined behaviour traps and unset variables have a fixed value, so that runs repeat.
-compiler=(gcc -pipe -fsanitize=undefined -fsanitize-undefined-trap-on-error
-    -ftrivial-auto-var-init=pattern)
+passes_unmutated() { (become_test "$work/plain" "$1") >"$work/log" 2>&1; }
 
 # Writes $work/covering: FILE, LINE and a test that runs it, quickest test first.
 map_tests() {
     local i cpu TIMEFORMAT='%3U %3S'
     for i in "${!reference_tests[@]}"; do
-        cpu=$({ time run_against "$work/base" "${reference_tests[i]}" >"$work/log" 2>&1; } 2>&1) ||
+        cpu=$({ time passes_unmutated "${reference_tests[i]}"; } 2>&1) ||
             die "$(<"$work/log")"$'\n'"${reference_tests[i]} fails with no mutant"
         cpu=${cpu//[.,]/}
         cpu=$((10#${cpu% *} + 10#${cpu#* }))
@@ -42,47 +40,60 @@ plan() {
     ' "$work/covering" -
 }
 
-optimised() { gcc "${reference_flags[@]}" -O2 -S -o - -x c - <"$1"; }
-
 # fails DIRECTORY TEST [CASE]: whether a test, or one case of it, notices the mutant. Sets $killer.
 fails() {
-    local output case
+    local output
     output=$(ulimit -c 0 -t "${cpu_limits[$2]}" &&
-        run_against "$1" "${reference_tests[$2]}" ${3:+--filter "$3"} 2>&1) && return 1
-    [[ $output != *'no test ran'* || $output == *'[FAIL]'* ]] || return 1
-    [[ ! $output =~ \[FAIL\]\ ([a-z_0-9]+)::([a-z_0-9]+) ]] || case=${BASH_REMATCH[1]}/${BASH_REMATCH[2]}
-    killer="${reference_tests[$2]#"$programs/"}${case:+ $case}"
+        LD_PRELOAD=$1/mutant.so become_test "$work/plain" "${reference_tests[$2]}" "${3:-}" 2>&1) &&
+        return 1
+    [[ $output =~ not\ ok\ +([A-Za-z_0-9/]+) ]] || return 1
+    killer="${reference_tests[$2]#"$programs/"} ${BASH_REMATCH[1]}"
 }
 
-# A whole test program costs ten times as much as one case, so the likely cases go first: the one
-# that killed this mutant the last time, and those that killed its neighbours.
+# One case costs far less than its program, so the likely ones go first: the one that killed this
+# mutant the last time, and those that killed its neighbours.
 is_killed() {
     local guess test case
     for guess in "$3" "${recent_killers[@]}"; do
-        read -r test case <<<"$guess"
-        [[ -z $case || -z ${test_numbers[$test]:-} ]] || ! fails "$1" "${test_numbers[$test]}" "$case" || return 0
+        test=${guess% *} case=${guess#* }
+        [[ -n $test && -n ${test_numbers[$test]:-} ]] || continue
+        ! fails "$1" "${test_numbers[$test]}" "$case" || return 0
     done
     for test in $2; do
         if fails "$1" "$test"; then
-            recent_killers=("$killer" "${recent_killers[@]:0:2}")
+            [[ $killer == props/* ]] || recent_killers=("$killer" "${recent_killers[@]:0:2}")
             return 0
         fi
     done
     return 1
 }
 
+optimised() { gcc "${reference_flags[@]}" -O2 -S -o - -x c - <"$1"; }
+
+# is_identical DIRECTORY FILE: whether the mutant optimises to the code of the original.
+is_identical() {
+    local unit
+    unit=$(unit_of "$2")
+    [[ -e $1/$unit.s ]] || optimised "$work/source/$unit" >"$1/$unit.s"
+    optimised "$1/mutant.c" | cmp -s - "$1/$unit.s"
+}
+
 # judge DIRECTORY FILE NUMBER TESTS LAST_KILLER: sets $verdict.
 judge() {
-    local unit objects=("$work"/base/*.o)
-    unit=$(unit_of "$2")
-    "$mutants" "$work/original/${2#ref/}" "$3" | if [[ $2 == *.h ]]; then as_unit; else cat; fi >"$1/mutant.c"
-    verdict=invalid
-    "${compiler[@]}" "${reference_flags[@]}" -shared -o "$1/libref.so" \
-        "${objects[@]/*\/${unit%.c}.o/$1/mutant.c}" 2>/dev/null || return 0
-    verdict=killed
-    ! is_killed "$1" "$4" "$5" || return 0
-    verdict=survived
-    [[ $(optimised "$1/mutant.c") != "$(optimised "$work/source/$unit")" ]] || verdict=identical
+    if [[ $2 == *.h ]]; then
+        "$mutants" "$work/original/${2#ref/}" "$3" | as_unit
+    else
+        "$mutants" "$work/original/${2#ref/}" "$3"
+    fi >"$1/mutant.c"
+    if ! "${compiler[@]}" "${reference_flags[@]}" -shared -nostdlib -o "$1/mutant.so" "$1/mutant.c" -lgcc; then
+        verdict=invalid
+    elif is_killed "$1" "$4" "$5"; then
+        verdict=killed
+    elif is_identical "$1" "$2"; then
+        verdict=identical
+    else
+        verdict=survived
+    fi
 }
 
 # Takes every $jobs-th mutant.
@@ -99,41 +110,46 @@ work_through() {
     done 3< <(sed -n "$1~${jobs}p" "$work/plan")
 }
 
+# forget_verdicts FILE: all of them, or under --survivors only those of survivors, unless the file
+# has changed since.
+forget_verdicts() {
+    local judged all=1
+    judged=$history/$(unit_of "$1")
+    ! $only_survivors || ! cmp -s "$work/original/${1#ref/}" "$judged" || all=0
+    awk -F '\t' -v file="$1" -v all=$all '$2 != file || !all && $1 != "survived"' "$verdicts" >"$work/kept"
+    mv "$work/kept" "$verdicts"
+    cp "$work/original/${1#ref/}" "$judged"
+}
+
 mutate_reference() {
-    local file files worker history required_percent=$target_percent
-    ! $only_survivors && ((${#chosen[@]} == 0)) || required_percent=0
+    local file files=() worker history verdicts required_percent=$target_percent
+    ((${#chosen[@]} == 0)) || required_percent=0
     build_reference_tests
     measure_coverage
-    build_reference "$work/base" "${compiler[@]}"
     map_tests
-    killers=$tools/mutant-killers
-    touch "$killers"
 
-    # For each file, the verdicts of the last run.
-    history=$work/../verdicts
+    # The verdicts so far, a copy of each file that they are about, and what killed each mutant.
+    history=${work%/*}/history
+    verdicts=$history/verdicts killers=$tools/mutant-killers
     mkdir -p "$history"
-    files=()
+    touch "$verdicts" "$killers"
     for file in "${reference_files[@]}"; do
         [[ ${#chosen[@]} == 0 || " ${chosen[*]} " == *" $file "* ]] || continue
         files+=("$file")
-        if $only_survivors && [[ -e $history/$(unit_of "$file") ]]; then
-            plan "$file" | awk -F '\t' 'FILENAME != "-" { dead[$4] = $1 != "survived"; next } !dead[$5]' \
-                "$history/$(unit_of "$file")" -
-        else
-            plan "$file"
-        fi
-    done >"$work/plan"
-    [[ -s $work/plan ]] || die "there is no mutant to try"
+        forget_verdicts "$file"
+        plan "$file"
+    done >"$work/all"
+    [[ -s $work/all ]] || die "there is no mutant to try"
+    awk -F '\t' 'FILENAME != "-" { judged[$2, $4] = 1; next } !(($1, $5) in judged)' "$verdicts" - \
+        <"$work/all" >"$work/plan"
 
+    say "verdicts go to $verdicts as they come"
     for ((worker = 1; worker <= jobs; worker++)); do
         work_through "$worker" &
-    done | show_progress "$(wc -l <"$work/plan")" | sort -t $'\t' -k2,2 -k3,3n -k4 >"$work/verdicts"
+    done | show_progress "$(wc -l <"$work/plan")" >>"$verdicts"
 
-    for file in "${files[@]}"; do
-        $only_survivors || rm -f "$history/$(unit_of "$file")"
-        awk -F '\t' -v file="$file" '$2 == file' "$work/verdicts" >>"$history/$(unit_of "$file")"
-    done
     cd "$checkout" || exit
-    awk -f scripts/lib/mutation.awk -v explanations=$explanations -v required="$required_percent" \
-        "$work/verdicts"
+    awk -F '\t' -v files=" ${files[*]} " 'index(files, " " $2 " ")' "$verdicts" |
+        sort -t $'\t' -k2,2 -k3,3n -k4 |
+        awk -f scripts/lib/mutation.awk -v explanations=$explanations -v required="$required_percent"
 }

@@ -1,12 +1,16 @@
 # shellcheck shell=bash disable=SC2154
-# Builds the fast tests of ref/ once, against a libref.so that can be swapped for one with counters
-# or with a mutant. It rewrites ref/, so it is only for a scratch copy.
+# Builds the fast tests of ref/ once, against a libref.so that can be swapped for one with counters,
+# or overlaid with a mutant. It rewrites ref/, so it is only for a scratch copy.
 
 # The C tests that reach ref/ and nothing of src/ but the generators of cases.
 reference_query='kind(cc_test, rdeps(//props/... + //tests/ref/..., //ref))
     except rdeps(//props/... + //tests/ref/...,
         kind(cc_.*, //src/...) except //src/conform/cases:* except //src/conform/program:* except //src/tool:*)
     except attr(tags, manual, //props/... + //tests/ref/...)'
+
+# Undefined behaviour traps and unset variables have a fixed value, so that runs repeat.
+compiler=(gcc -pipe -fsanitize=undefined -fsanitize-undefined-trap-on-error
+    -ftrivial-auto-var-init=pattern)
 
 # unit_of FILE: the translation unit in $work/source that holds the code of a file of ref/.
 unit_of() {
@@ -58,10 +62,11 @@ build_reference_tests() {
     mapfile -t labels < <(bazel query "$reference_query" 2>"$work/query.log")
     ((${#labels[@]})) || die "found no test of ref/: $(<"$work/query.log")"
     split_reference
-    build_reference "$work/plain" gcc
+    build_reference "$work/plain" "${compiler[@]}"
     say "building ${#labels[@]} test programs"
     # A sandbox would hide the library if it is under /tmp.
-    quiet_bazel build --spawn_strategy=local --linkopt="-L$work/plain" --linkopt=-lref "${labels[@]}"
+    quiet_bazel build --spawn_strategy=local --define=criterion_runner=fork \
+        --linkopt="-L$work/plain" --linkopt=-lref "${labels[@]}"
     programs=$(readlink -f bazel-bin)
     reference_tests=()
     for label in "${labels[@]}"; do
@@ -69,11 +74,12 @@ build_reference_tests() {
     done
 }
 
-# run_against DIRECTORY TEST [OPTION...]: runs a test with the libref.so in DIRECTORY.
-run_against() (
+# become_test DIRECTORY TEST [CASE]: ends a subshell as a test with the libref.so in DIRECTORY.
+become_test() {
     cd "$2.runfiles/devcheck" || exit
-    LD_LIBRARY_PATH=$1 TEST_TMPDIR=$1 DEVCHECK_SHRINK_BUDGET=0 exec "$2" --jobs=1 --fail-fast "${@:3}"
-)
+    LD_LIBRARY_PATH=$1 DEVCHECK_SHRINK_BUDGET=0 TESTBRIDGE_TEST_RUNNER_FAIL_FAST=1 \
+        TESTBRIDGE_TEST_ONLY=${3:-*} exec "$2"
+}
 
 # Runs each test with counters, and leaves $work/coverage/N.profdata for the Nth.
 measure_coverage() {
@@ -82,7 +88,7 @@ measure_coverage() {
     build_reference "$counted" clang -fprofile-instr-generate -fcoverage-mapping \
         -fprofile-update=atomic -mllvm -runtime-counter-relocation -Qunused-arguments
     for i in "${!reference_tests[@]}"; do
-        LLVM_PROFILE_FILE=$counted/$i/%c%p.profraw run_against "$counted" "${reference_tests[i]}" \
+        (LLVM_PROFILE_FILE=$counted/$i/%c%p.profraw become_test "$counted" "${reference_tests[i]}") \
             >"$counted/log" 2>&1 || die "$(<"$counted/log")"$'\n'"${reference_tests[i]} fails"
         mkdir -p "$counted/$i"
         llvm-profdata merge -o "$counted/$i.profdata" /dev/null "$counted/$i"

@@ -18,7 +18,7 @@ sh_library(
     alwayslink = True,
 ) for main in [
     "criterion_main",
-    "criterion_tsan_main",
+    "criterion_fork_main",
 ]]
 
 config_setting(
@@ -26,11 +26,17 @@ config_setting(
     define_values = {"sanitizer": "thread"},
 )
 
+config_setting(
+    name = "fork",
+    define_values = {"criterion_runner": "fork"},
+)
+
 alias(
     name = "criterion",
     testonly = True,
     actual = select({
-        ":tsan": ":criterion_tsan_main",
+        ":fork": ":criterion_fork_main",
+        ":tsan": ":criterion_fork_main",
         "//conditions:default": ":criterion_main",
     }),
     visibility = ["//:beyond_src"],

@@ -1,6 +1,6 @@
-/* Runs Criterion tests under ThreadSanitizer. Criterion's own runner cannot, because it maps its
- * arena where the sanitizer keeps shadow memory. So each test runs in a plain fork here, and the
- * few functions through which a test would talk to that runner are defined anew. */
+/* Runs each Criterion test in a plain fork. Criterion's own runner maps its arena where
+ * ThreadSanitizer keeps shadow memory, and starts the program anew for each test, which is too slow
+ * for mutation. The few functions through which a test would talk to it are defined anew. */
 
 /* The header declares this one read-only, but it is the runner's to set. */
 #define criterion_current_test read_only_current_test
@@ -9,6 +9,7 @@
 extern const struct criterion_test *criterion_current_test;
 
 #include <criterion/internal/ordered-set.h>
+#include <fnmatch.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,11 +78,15 @@ static bool passes(const struct criterion_suite *suite, const struct criterion_t
 int main(void)
 {
     struct criterion_test_set *all = criterion_initialize();
+    const char *filter = getenv("TESTBRIDGE_TEST_ONLY");
+    bool fails_fast = getenv("TESTBRIDGE_TEST_RUNNER_FAIL_FAST");
     int count = 0, failures = 0;
     FOREACH_SET (struct criterion_suite_set *set, all->suites) {
         for (struct criterion_ordered_set_node *node = set->tests ? set->tests->first : NULL; node;
              node = node->next) {
             const struct criterion_test *test = (void *)(node + 1);
+            if ((failures && fails_fast) || (filter && fnmatch(filter, test->data->identifier_, 0)))
+                continue;
             bool passed = passes(&set->suite, test);
             printf("%-7s %s/%s\n", passed ? "ok" : "not ok", test->category, test->name);
             count++;
@@ -89,5 +94,7 @@ int main(void)
         }
     }
     criterion_finalize(all);
+    if (count == 0)
+        fputs("no test ran\n", stderr);
     return count == 0 || failures > 0;
 }
