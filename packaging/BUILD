@@ -48,6 +48,7 @@ install_files(
         ":cmake_version": "lib/cmake/devcheck/",
         ":libdevcheck_guard": "lib/",
         ":libdevcheck_ref": "lib/",
+        ":modulefile": "share/modulefiles/devcheck",
         ":pkg_config": "lib/pkgconfig/",
         "//ref:headers": "include/devcheck/",
         "//src/guard:guard.h": "include/devcheck/",
@@ -101,12 +102,13 @@ genrule(
     name = name,
     srcs = [
         file + ".in",
-        "//src/cli:devcheck",
+        "//src/base/text:version.h",
     ],
     outs = [file],
-    cmd = """version=$$($(location //src/cli:devcheck) --version | sed -n '1s/.* //p')
+    cmd = """version=$$(sed -n 's/.*VERSION "\\(.*\\)"/\\1/p' $(location //src/base/text:version.h))
              sed "s/@VERSION@/$$version/" $(location %s.in) >$@""" % file,
 ) for name, file in [
     ("cmake_version", "devcheck-config-version.cmake"),
+    ("modulefile", "module.tcl"),
     ("pkg_config", "devcheck.pc"),
 ]]

@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
 # man_page.sh DEVCHECK: writes devcheck(1) from what that program says of itself.
 set -euo pipefail
-devcheck=$1
+
+# EMULATOR runs a program that was built for another processor.
+program=$1
+devcheck() { ${EMULATOR:-} "$program" "$@"; }
 
 # A wide margin keeps each option and paragraph on one line, for man to fill.
 export LC_ALL=C ARGP_HELP_FMT=rmargin=4000,no-dup-args-note
@@ -30,14 +33,14 @@ typeset_help() {
         END { fill() }'
 }
 
-printf '.TH DEVCHECK 1 "" "%s" "User Commands"\n.nh\n.ad l\n' "$("$devcheck" --version | sed -n 1p)"
+printf '.TH DEVCHECK 1 "" "%s" "User Commands"\n.nh\n.ad l\n' "$(devcheck --version | sed -n 1p)"
 printf '.SH NAME\ndevcheck \\- check which device a Kokkos program really uses\n'
 echo .SH DESCRIPTION
-"$devcheck" --help | typeset_help
+devcheck --help | typeset_help
 echo .SH COMMANDS
-for command in $("$devcheck" --help | sed -n 's/^  \([a-z]*\)   *[A-Z].*/\1/p'); do
+for command in $(devcheck --help | sed -n 's/^  \([a-z]*\)   *[A-Z].*/\1/p'); do
     echo ".SS $command"
-    "$devcheck" "$command" --help | typeset_help
+    devcheck "$command" --help | typeset_help
 done
 echo .SH RULES
-"$devcheck" rules | escape | sed -E 's/^([^ ]+) +([a-z]+) +/.TP\n\\fB\1\\fR (\2)\n/'
+devcheck rules | escape | sed -E 's/^([^ ]+) +([a-z]+) +/.TP\n\\fB\1\\fR (\2)\n/'

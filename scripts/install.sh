@@ -2,6 +2,8 @@
 # Build optimised, and install a copy that can be moved: PREFIX [BAZEL_OPTION...]
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/lib/common.sh"
+# shellcheck source=scripts/lib/install.sh
+. scripts/lib/install.sh
 
 usage='Usage: ./dev install PREFIX [BAZEL_OPTION...]
 Example: ./dev install ~/.local'
@@ -18,15 +20,5 @@ mkdir -p -- "$prefix" || die "cannot make the directory $prefix"
 
 need_packages "${build_packages[@]}"
 need_bazel
-bazel build --compilation_mode=opt "${@:2}" //packaging >&2
-
-# install(1) replaces a file and does not write into it, so jobs that have it mapped run on.
-while IFS= read -r place; do
-    file=bazel-bin/packaging/prefix/$place
-    mode=644
-    ! cmp -s -n 4 "$file" <(printf '\177ELF') || mode=755
-    ! cmp -s -n 2 "$file" <(printf '#!') || mode=755
-    install -D -m "$mode" -- "$file" "$prefix/$place"
-done <bazel-bin/packaging/manifest.txt
-
+build_and_install "$prefix" "${@:2}"
 say "installed $("$prefix/bin/devcheck" --version | sed -n 1p) in $prefix"

@@ -24,8 +24,8 @@ each() {
         { grep -E "$1" || true; } | xargs -r -d '\n' "${@:2}"
 }
 
-# These are built only in other workspaces.
-built_elsewhere=(packaging/consumer/*.c src/conform/fuzz_entry.c)
+# These are built only in other workspaces and repositories.
+built_elsewhere=(packaging/consumer/*.c bazel/detect/*.c src/conform/fuzz_entry.c)
 
 # Prints a compilation database with the flags that Bazel uses. The sources stay in the checkout.
 compile_commands() {

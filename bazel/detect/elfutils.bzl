@@ -1,7 +1,7 @@
 """What names a stack's frames: libdw and libelf of elfutils, and the C++ runtime's demangler."""
 
 load(":found.bzl", "write_repository")
-load(":library.bzl", "link_includes", "pkg_config")
+load(":library.bzl", "TARGET_VARIABLES", "archive_of", "compiler", "licence_of", "link_includes", "pkg_config")
 
 _BUILD = """
 cc_library(name = "devcheck_elfutils", srcs = {archives}, includes = {includes},
@@ -24,24 +24,23 @@ to link the command with another version of them.
 
 """
 
-def _debian_licence(package):
-    return "/usr/share/doc/%s/copyright" % package
-
 def _take_archives(ctx):
     """Brings in the static libraries and their licences, and returns the former, or []."""
     uses_zstd = "-lzstd" in (pkg_config(ctx, "--static", "--libs", "libelf") or [])
-    names = ["libdw.a", "libelf.a", "libz.a", "libsupc++.a"] + (["libzstd.a"] if uses_zstd else [])
-    paths = [ctx.execute(["cc", "-print-file-name=" + name]).stdout.strip() for name in names]
+    libraries = [("libdw", "dw"), ("libelf", "elf"), ("zlib", "z")] + ([("libzstd", "zstd")] if uses_zstd else [])
+    paths = [archive_of(ctx, package, name) for package, name in libraries]
+    paths.append(compiler(ctx, "-print-file-name=libsupc++.a").stdout.strip())
+    names = [path.split("/")[-1] for path in paths]
     licences = {
         "GPL-3": "/usr/share/common-licenses/GPL-3",
         "LGPL-3": "/usr/share/common-licenses/LGPL-3",
-        "zlib": _debian_licence("zlib1g-dev"),
-    } | ({"zstd": _debian_licence("libzstd-dev")} if uses_zstd else {})
-    needed = licences.values() + [_debian_licence("libdw-dev")]
+        "zlib": licence_of(ctx, "zlib1g-dev"),
+    } | ({"zstd": licence_of(ctx, "libzstd-dev")} if uses_zstd else {})
+    needed = licences.values() + [licence_of(ctx, "libdw-dev")]
     ctx.file("trial.c", _TRIAL)
     if not all([ctx.path(file).exists for file in needed]):
         return []
-    if ctx.execute(["cc", "trial.c"] + paths).return_code != 0:
+    if compiler(ctx, "trial.c", *(paths + ["-ldl", "-pthread"])).return_code != 0:
         return []
 
     for name, path in zip(names, paths):
@@ -52,7 +51,7 @@ def _take_archives(ctx):
         version = pkg_config(ctx, "--modversion", "libdw")[0],
         debian = ctx.execute(["dpkg-query", "-W", "-f=${source:Version}", "libdw-dev"]).stdout,
     )
-    ctx.file("licence/elfutils.txt", notice + ctx.read(_debian_licence("libdw-dev")), executable = False, legacy_utf8 = True)
+    ctx.file("licence/elfutils.txt", notice + ctx.read(licence_of(ctx, "libdw-dev")), executable = False, legacy_utf8 = True)
     return names
 
 def _detect_elfutils_impl(ctx):
@@ -67,13 +66,13 @@ def _detect_elfutils_impl(ctx):
         _BUILD.format(
             archives = archives,
             includes = link_includes(ctx, flags or [], "include"),
-            linkopts = [] if archives else shared,
+            linkopts = ["-ldl", "-pthread"] if archives else shared,
             users = Label("//:users_of_command"),
         ),
     )
 
 detect_elfutils = repository_rule(
     implementation = _detect_elfutils_impl,
-    environ = ["DEVCHECK_SHARED_ELFUTILS", "PKG_CONFIG_PATH"],
+    environ = ["DEVCHECK_SHARED_ELFUTILS"] + TARGET_VARIABLES,
     local = True,
 )

@@ -3,9 +3,9 @@
 load(":found.bzl", "write_repository")
 
 _BUILD = """
-cc_library(name = "{name}", srcs = {archives}, defines = {defines}, includes = {includes},
+cc_library(name = "{name}", srcs = {sources}, defines = {defines}, includes = {includes},
            hdrs = glob(["include*/**/*.h"], allow_empty = True), linkopts = {linkopts},
-           target_compatible_with = REQUIRED, visibility = ["{users}"])
+           linkstatic = True, target_compatible_with = REQUIRED, visibility = ["{users}"])
 
 # Its licence, where its code ends up inside ours.
 filegroup(name = "licence", srcs = glob(["licence/*"], allow_empty = True))
@@ -44,26 +44,45 @@ def link_includes(ctx, flags, stem):
         ctx.symlink(directory, name)
     return names
 
-def _take_archive(ctx):
-    """Brings in the static library and its licence, and returns what else it needs, or None."""
+# The variables that say which system to build for.
+TARGET_VARIABLES = ["CC", "PKG_CONFIG_LIBDIR", "PKG_CONFIG_PATH", "PKG_CONFIG_SYSROOT_DIR", "PKG_CONFIG_SYSTEM_INCLUDE_PATH"]
+
+def compiler(ctx, *arguments):
+    """Runs the build's C compiler, and returns the result."""
+    return ctx.execute([ctx.os.environ.get("CC", "cc")] + list(arguments))
+
+def archive_of(ctx, package, name):
+    """Where a pkg-config package would have its static library libNAME.a."""
+    return "%s/lib%s.a" % ("".join(pkg_config(ctx, "--variable=libdir", package) or []), name)
+
+def licence_of(ctx, debian):
+    """Where a Debian package has its licence."""
+    return "%s/usr/share/doc/%s/copyright" % (ctx.os.environ.get("PKG_CONFIG_SYSROOT_DIR", ""), debian)
+
+def _link_in(ctx):
+    """Brings in the static library and its licence, and returns how to link it, or None."""
     package = ctx.attr.package
-    directory = "".join(pkg_config(ctx, "--variable=libdir", package))
-    archive = ctx.path("%s/lib%s.a" % (directory, package))
-    licence = ctx.path("/usr/share/doc/%s/copyright" % ctx.attr.debian)
-    needs = [f for f in pkg_config(ctx, "--static", "--libs", package) or [] if f != "-l" + package]
+    archive = ctx.path(archive_of(ctx, package, package))
+    licence = ctx.path(licence_of(ctx, ctx.attr.debian))
+    needs = pkg_config(ctx, "--static", "--libs-only-l", package) or []
+    sources = []
+    if "-ludev" in needs:
+        sources = ["without_udev.c"]
+        ctx.symlink(Label(":without_udev.c"), sources[0])
+    linkopts = [flag for flag in needs if flag not in ["-l" + package, "-ludev"]] + ["-ldl"]
     ctx.file("trial.c", "int main(void) { return 0; }\n")
-    trial = ["cc", "trial.c", "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", "-ldl"]
-    if not licence.exists or ctx.execute(trial + needs).return_code != 0:
+    trial = ["trial.c", "-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"] + sources + linkopts
+    if not licence.exists or compiler(ctx, *trial).return_code != 0:
         return None
     ctx.symlink(archive, archive.basename)
     ctx.symlink(licence, "licence/%s.txt" % package)
-    return needs + ["-ldl"]
+    return struct(sources = sources + [archive.basename], linkopts = linkopts)
 
 def _system_library_impl(ctx):
     flags = pkg_config(ctx, "--cflags", "--libs", ctx.attr.package)
     found = flags != None
     flags = flags or []
-    archive_needs = _take_archive(ctx) if found and ctx.attr.prefer_static else None
+    static = _link_in(ctx) if found and ctx.attr.prefer_static else None
     write_repository(
         ctx,
         ctx.attr.package,
@@ -71,10 +90,10 @@ def _system_library_impl(ctx):
         _BUILD.format(
             name = ctx.attr.target,
             users = Label("//:users_of_command"),
-            archives = ["lib%s.a" % ctx.attr.package] if archive_needs else [],
+            sources = static.sources if static else [],
             defines = [f[2:] for f in flags if f.startswith("-D")],
             includes = link_includes(ctx, flags, "include"),
-            linkopts = archive_needs or [f for f in flags if f[:2] not in ["-I", "-D"]],
+            linkopts = static.linkopts if static else [f for f in flags if f[:2] not in ["-I", "-D"]],
         ),
     )
 
@@ -87,7 +106,7 @@ _system_library = repository_rule(
         "prefer_static": attr.bool(doc = "Link it in, if possible, so that users need no package."),
         "target": attr.string(doc = "The name of its cc_library."),
     },
-    environ = ["PKG_CONFIG_PATH"],
+    environ = TARGET_VARIABLES,
     local = True,
 )
 

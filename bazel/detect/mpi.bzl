@@ -1,7 +1,7 @@
 """Open MPI and MPICH, each optional. Only tests use them: nothing that is installed links MPI."""
 
 load(":found.bzl", "write_repository")
-load(":library.bzl", "link_includes", "pkg_config")
+load(":library.bzl", "TARGET_VARIABLES", "link_includes", "pkg_config")
 
 # Each one's pkg-config name, the names that its launcher goes by, and what that says of itself.
 _KINDS = {
@@ -45,6 +45,6 @@ def _mpi_impl(ctx):
 
 detect_mpi = repository_rule(
     implementation = _mpi_impl,
-    environ = ["PATH", "PKG_CONFIG_PATH"],
+    environ = ["PATH"] + TARGET_VARIABLES,
     local = True,
 )

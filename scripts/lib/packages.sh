@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What each job needs from Debian and conda-forge, and how it is installed.
 
-build_packages=(gcc g++ libc6-dev pkg-config libjansson-dev libhwloc-dev libudev-dev libdw-dev)
+build_packages=(gcc g++ libc6-dev pkg-config libjansson-dev libhwloc-dev libdw-dev)
 kokkos_packages=(libtrilinos-kokkos-dev)
 test_packages=(
     "${build_packages[@]}" "${kokkos_packages[@]}" libcriterion-dev jq cmake make git
@@ -31,6 +31,28 @@ need_packages() {
     "${sudo[@]}" apt-get update -qq >&2
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# unpack_debian ROOT ARCHITECTURE APT_COMMAND...: unpacks into ROOT what that command downloads, and
+# lists it in a database there. The machine's own packages stay as they are.
+unpack_debian() (
+    local work package lists=$tools/debian-$2-lists
+    work=$(mktemp -d)
+    trap 'rm -r "$work"' EXIT
+    mkdir -p "$lists/partial" "$work/archives/partial" "$1/var/lib/dpkg"
+    local apt=(apt-get -qq -y -oAPT::Architecture{,s}="$2" -oAPT::Sandbox::User="$(id -un)"
+        -oDir::Cache="$work" -oDir::State::Lists="$lists" -oDir::State::status=/dev/null -oDebug::NoLocking=1)
+    say "unpacking into $1: ${*:4}"
+    cd "$work/archives" && "${apt[@]}" update >&2 && "${apt[@]}" "${@:3}" >&2 || exit
+    for package in ./*.deb; do
+        dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C "$1" || exit
+        dpkg-deb --field "$package" && printf 'Status: install ok installed\n\n'
+    done >"$1/var/lib/dpkg/status"
+)
+
+# need_unpacked DIRECTORY ARCHITECTURE APT_COMMAND...: the same, once, into $tools/DIRECTORY.
+need_unpacked() {
+    [[ -e $tools/$1/.complete ]] || { unpack_debian "$tools/$1" "${@:2}" && touch "$tools/$1/.complete"; }
 }
 
 conda_client() { command -v micromamba || command -v mamba || command -v conda; }

@@ -2,6 +2,6 @@
 #ifndef DC_OWN_VERSION_H
 #define DC_OWN_VERSION_H
 
-#define DC_OWN_VERSION "1.0.0"
+#define DC_OWN_VERSION "1.1.0"
 
 #endif

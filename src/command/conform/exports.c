@@ -28,8 +28,8 @@ static dc_callback callback_mangled_in(const char *name, const full_names *names
     dc_callback callback = strncmp(name, "_Z", 2) || !strstr(name, PREFIX) ? DC_CALLBACK_COUNT : 0;
     for (; callback < DC_CALLBACK_COUNT; callback++) {
         char mangled[96];
-        snprintf(mangled, sizeof mangled, "%zu%s", strlen(names->of[callback]),
-                 names->of[callback]);
+        int length = (int)strnlen(names->of[callback], sizeof names->of[0]);
+        snprintf(mangled, sizeof mangled, "%d%.*s", length, length, names->of[callback]);
         if (strstr(name, mangled))
             break;
     }
