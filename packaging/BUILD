@@ -30,10 +30,11 @@ install_files(
 install_files(
     name = "gpu_tests",
     files = {
+        ":libscenario": "lib/devcheck/gpu_tests/",
         ":libtour": "lib/devcheck/gpu_tests/",
         "//gpu_tests:programs": "lib/devcheck/gpu_tests/",
         "//gpu_tests/kokkos:sources": "share/devcheck/gpu_tests/kokkos/",
-        "//gpu_tests/scenario:shared_headers": "share/devcheck/gpu_tests/scenario/",
+        "//gpu_tests/scenario:sources": "share/devcheck/gpu_tests/scenario/",
         "//gpu_tests/tour:known": "share/devcheck/gpu_tests/tour/known/",
         "//gpu_tests/tour:operation_sources": "share/devcheck/gpu_tests/tour/operations/",
         "//gpu_tests/tour:sources": "share/devcheck/gpu_tests/tour/",
@@ -80,6 +81,11 @@ whole_archive(
 whole_archive(
     name = "libdevcheck_ref",
     library = "//ref",
+)
+
+whole_archive(
+    name = "libscenario",
+    library = "//gpu_tests/scenario:callbacks",
 )
 
 whole_archive(

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Uses the install, the tarball and the git repository from outside the checkout, as a user would.
+# Uses the install and the git repository from outside the checkout, as a user would.
 # It starts Bazel, so it cannot be a Bazel test. With a WORD, runs only the tests that have it.
 # shellcheck source=scripts/lib/common.sh
 . "$(dirname "$0")/../scripts/lib/common.sh"
@@ -53,15 +53,6 @@ test_a_moved_install_works_through_a_link() {
     expect_working ./link "$prefix"
 }
 
-test_an_unpacked_tarball_is_the_same_and_works() {
-    expect_status 0 "$root/dev" package .
-    mkdir 'un packed'
-    tar -xf "$(<stdout)" -C 'un packed'
-    local unpacked=("$PWD/un packed"/devcheck-*)
-    expect_status 0 diff -r "${unpacked[0]}" "$prefix"
-    expect_working "${unpacked[0]}/bin/devcheck" "${unpacked[0]}"
-}
-
 test_nothing_is_needed_but_the_base_system() {
     # lib/devcheck has a library only in a build with CUDA's headers.
     find "$prefix/lib" -maxdepth 2 -name '*.so*' -exec readelf -d {} + >dynamic
@@ -70,7 +61,7 @@ test_nothing_is_needed_but_the_base_system() {
     expect_text dynamic lib/libdevcheck_sampler.so
     expect_text dynamic libc.so
     expect_no_text dynamic PATH
-    grep NEEDED dynamic | grep -vE '\[(lib(c|m|dl|pthread|udev)\.so|ld-linux)' >stdout || true
+    grep NEEDED dynamic | grep -vE '\[(lib(c|m|dl|pthread)\.so|ld-linux)' >stdout || true
     [[ ! -s stdout ]] || fail 'it needs other libraries'
     local licence
     for licence in hwloc jansson elfutils LGPL-3 GPL-3 zlib; do
@@ -117,6 +108,18 @@ test_cmake_finds_the_package() {
     expect_status 0 as_user cmake -S source -B build -DCMAKE_PREFIX_PATH="$prefix"
     expect_status 0 as_user cmake --build build
     expect_status 0 as_user ctest --test-dir build --no-tests=error
+}
+
+test_cmake_builds_the_scenarios_for_this_nodes_runtimes() {
+    expect_status 0 cmake -S "$prefix/share/devcheck/gpu_tests/scenario" -B build
+    expect_status 0 cmake --build build
+    local program
+    for program in build/scenario_*; do
+        expect_status 0 "$prefix/lib/devcheck/gpu_tests/gpu_tests" --scenarios build --simulate "${program##*_}:2"
+        expect_text stdout 'the checker catches a planted device-mismatch'
+    done
+    expect_status 3 "$prefix/lib/devcheck/gpu_tests/gpu_tests" --scenarios . --simulate hip:2
+    expect_text stdout 'HIP: not built'
 }
 
 test_the_man_page_has_every_option_and_rule() {

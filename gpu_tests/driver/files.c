@@ -10,12 +10,18 @@
 #include "src/base/text/escape.h"
 #include "src/command/cli/command.h"
 
+char *find_in(const char *directory, const char *from_there)
+{
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", directory, from_there);
+    return realpath(path, NULL);
+}
+
 static char *find_beside(const char *program, const char *from_here)
 {
-    char directory[PATH_MAX], path[2 * PATH_MAX];
+    char directory[PATH_MAX];
     snprintf(directory, sizeof directory, "%s", program ? program : "");
-    snprintf(path, sizeof path, "%s/%s", dirname(directory), from_here);
-    return realpath(path, NULL);
+    return find_in(dirname(directory), from_here);
 }
 
 /* Bazel's tree of links comes first, because

@@ -11,6 +11,9 @@
 char *find_file(const char *from_here);
 char *need_file(const char *from_here);
 
+/* As find_file, in any directory. */
+char *find_in(const char *directory, const char *from_there);
+
 void make_temporary_directory(char path[PATH_MAX]);
 void remove_directory(const char *path);
 

@@ -75,7 +75,7 @@ static int introduce(const char *title, const char *program, const child *query)
         printf("\n%s%s: %d device%s%s\n", dc_styled(stdout, DC_BOLD), title, count,
                count == 1 ? "" : "s", dc_styled(stdout, DC_PLAIN));
     else if (!program)
-        printf("\n%s: not built, for want of its compiler\n", title);
+        printf("\n%s: not built; see docs/gpu-tests.md\n", title);
     else
         printf("\n%s: no device: %s\n", title,
                dc_shown(runtime ? text_at(runtime, "error") : complaint).text);
@@ -95,7 +95,7 @@ static void play(const setup *node, scenario played)
 /* Returns the number of devices. */
 static int test_runtime(const options *chosen, const char *title, const char *file)
 {
-    char *program = find_file(file);
+    char *program = chosen->scenarios ? find_in(chosen->scenarios, file) : find_file(file);
     child answer = query(program);
     int count = introduce(title, program, &answer);
     /* 127 is the loader's: the runtime is not installed. Any other failure is the node's. */

@@ -16,6 +16,7 @@ enum {
     VIRTUAL_GPUS = 0x200,
     SIMULATE,
     KOKKOS,
+    SCENARIOS,
     ALLOW,
     PLANT,
     OPERATION,
@@ -34,6 +35,7 @@ static const struct argp_option listed[] = {
     {"simulate", SIMULATE, "cuda:N|hip:N", 0, "Use the simulated node, with no GPU", 0},
     {"kokkos", KOKKOS, "PROGRAM", 0, "scenario_kokkos or tour_kokkos, if built elsewhere", 0},
     {NULL, 0, NULL, 0, "The scenarios:", 2},
+    {"scenarios", SCENARIOS, "DIR", 0, "Where scenario_cuda or scenario_hip was built", 0},
     {"allow", ALLOW, "RULE", 0, "Pass a Kokkos that breaks this rule; may be repeated", 0},
     {"plant", PLANT, "RULE", 0, "Break this rule on purpose, to see the tests fail", 0},
     {"overhead", TASK + TIME_LAUNCHES, NULL, 0, "Time launches with and without the checker", 0},
@@ -65,6 +67,7 @@ static const char *name_of(int key)
 static unsigned tasks_of(int key)
 {
     switch (key) {
+    case SCENARIOS:
     case ALLOW:
     case PLANT:
         return 1u << TEST_SCENARIOS | 1u << TIME_LAUNCHES;
@@ -139,6 +142,11 @@ static void take_option(options *chosen, int key, const char *value)
         if (!chosen->kokkos || access(value, X_OK) != 0)
             dc_refuse("--kokkos takes a built scenario_kokkos or tour_kokkos, not '%s'",
                       dc_shown(value).text);
+        break;
+    case SCENARIOS:
+        chosen->scenarios = realpath(value, NULL);
+        if (!chosen->scenarios)
+            dc_refuse("--scenarios takes a directory, and there is no '%s'", dc_shown(value).text);
         break;
     case ALLOW:
         chosen->node.leniency.allowed[dc_read_rule(value)] = true;

@@ -19,7 +19,8 @@ typedef struct {
     const char *task_option, *task_value; /* as they were given */
     setup node;
     dc_rule defect;
-    const char *kokkos; /* the program that was built against it, or NULL */
+    const char *kokkos;    /* the program that was built against it, or NULL */
+    const char *scenarios; /* the directory of those for CUDA and HIP, or NULL */
     tour_options tour;
     const char *seed; /* or NULL */
     char **engine;    /* its command */

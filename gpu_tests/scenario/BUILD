@@ -24,18 +24,23 @@ _TARGETS = {
     ] if HIP_MAJOR >= 6 else []) + (["gfx950"] if HIP_MAJOR >= 7 else [])],
 }
 
+# What is installed for CMake.
 filegroup(
-    name = "shared_headers",
+    name = "sources",
     srcs = [
-        "common.h",
-        "vendor.h",
-    ],
+        "CMakeLists.txt",
+        "kernel.cu",
+        "native.c",
+    ] + glob(["*.h"]),
     visibility = ["//:beyond_src"],
 )
 
 cc_library(
     name = "common",
-    textual_hdrs = [":shared_headers"],
+    textual_hdrs = [
+        "common.h",
+        "vendor.h",
+    ],
 )
 
 cc_library(
@@ -47,6 +52,7 @@ dc_library(
     name = "callbacks",
     srcs = ["callbacks.c"],
     hdrs = ["callbacks.h"],
+    visibility = ["//:beyond_src"],
     deps = [
         "//ref",
         "//src/inprocess/tool:table",
