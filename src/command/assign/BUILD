@@ -11,6 +11,7 @@ dc_library(
         "//src/base/system",
         "//src/base/text",
         "//src/command/job",
+        "//src/command/memory",
         "//src/command/placement",
         "//src/command/placement:environment",
         "//src/command/placement:node",

@@ -14,7 +14,7 @@ typedef struct {
 static const char *spell(dc_pool *pool, const dc_cpus *cpus)
 {
     char *spelt = dc_memory_or_stop(dc_cpus_spell(cpus));
-    const char *kept = dc_pool_copy(pool, spelt, strlen(spelt) + 1, 1);
+    const char *kept = dc_pool_text(pool, spelt);
     free(spelt);
     return kept;
 }
@@ -95,8 +95,7 @@ static void word(const dc_job *job, dc_merged *findings, dc_verdict *verdict)
     dc_job_rule_state states[DC_RULE_LIMIT];
     dc_words_add_coverage(job, findings, NULL, NULL, verdict, states);
     dc_phrase headline = dc_words_headline(job, findings);
-    json_object_set_new(verdict->document, "headline",
-                        dc_json_text(*headline.text ? headline.text : NULL));
+    json_object_set_new(verdict->document, "headline", dc_json_word(headline.text));
 }
 
 void dc_prediction_judge(const dc_predicted_ranks *ranks, dc_verdict *verdict)

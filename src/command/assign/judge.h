@@ -2,7 +2,7 @@
 #ifndef DC_ASSIGN_JUDGE_H
 #define DC_ASSIGN_JUDGE_H
 
-#include "src/command/job/memory.h"
+#include "src/command/memory/table.h"
 #include "src/command/placement/node.h"
 #include "src/command/verdict/verdict.h"
 

@@ -15,6 +15,7 @@ dc_library(
         "//ref",
         "//src/base/system",
         "//src/base/text",
+        "//src/command/memory",
         "//src/command/stack:frame",
         "//src/command/verdict",
     ],

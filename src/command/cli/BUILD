@@ -41,6 +41,7 @@ dc_library(
         "//src/command/conform",
         "//src/command/decode",
         "//src/command/job",
+        "//src/command/memory",
         "//src/command/placement",
         "//src/command/probe",
         "//src/command/ps",

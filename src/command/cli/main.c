@@ -5,6 +5,7 @@
 #include "src/base/text/suggest.h"
 #include "src/base/text/version.h"
 #include "src/command/cli/command.h"
+#include "src/command/memory/pool.h"
 
 typedef struct {
     const char *name;
@@ -49,12 +50,7 @@ static const command *find_command(const char *name)
 /* Jansson would drop what it cannot store, and a finding lost must not read as a pass. */
 static void *allocate_or_stop(size_t size)
 {
-    void *memory = malloc(size);
-    if (!memory) {
-        dc_say("out of memory");
-        exit(DC_EXIT_UNCHECKED);
-    }
-    return memory;
+    return dc_memory_or_stop(malloc(size));
 }
 
 static dc_exit dispatch(int argc, char **argv)

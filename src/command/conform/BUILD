@@ -88,7 +88,6 @@ MODULES = [
 dc_library(
     name = "conform",
     srcs = [module + ".c" for module in MODULES] + [
-        "clock.h",
         "embedded.c",
         "embedded.h",
     ],
@@ -99,6 +98,7 @@ dc_library(
         "//src/base/system",
         "//src/base/text",
         "//src/command/ci",
+        "//src/command/memory",
         "//src/command/verdict",
         "//src/conform/cases",
         "//src/conform/player:host",

@@ -6,14 +6,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "src/base/system/clock.h"
 #include "src/base/system/file.h"
 #include "src/base/system/path.h"
 #include "src/base/text/escape.h"
 #include "src/command/conform/causes.h"
-#include "src/command/conform/clock.h"
 #include "src/command/conform/exports.h"
 #include "src/command/conform/plan.h"
 #include "src/command/conform/replay.h"
+#include "src/command/memory/pool.h"
 #include "src/conform/cases/drive.h"
 
 #define DRAWN_SCENARIOS 100
@@ -29,7 +30,7 @@ typedef struct {
     dc_library library;
     dc_campaign campaign;
     dc_replay replay;
-    json_t *strings; /* owns the paths and settings that are made here */
+    dc_pool strings; /* owns the paths and settings that are made here */
     json_t *abandoned;
     const char *trial_settings[TRIAL_NAMES * DC_COUNT(trial_values)];
     bool starts;                /* the tool got through start-up in the first scenario */
@@ -39,12 +40,10 @@ typedef struct {
 static const char *keep(session *s, const char *first, const char *second, const char *third)
 {
     char *text;
-    if (asprintf(&text, "%s%s%s", first, second, third) < 0)
-        abort();
-    json_t *string = json_string_nocheck(text);
+    int length = asprintf(&text, "%s%s%s", first, second, third);
+    const char *kept = dc_pool_text(&s->strings, dc_memory_or_stop(length < 0 ? NULL : text));
     free(text);
-    json_array_append_new(s->strings, string);
-    return json_string_value(string);
+    return kept;
 }
 
 /* The tool runs in a scratch directory, where a relative path to a file would lead nowhere. */
@@ -123,9 +122,7 @@ static void play(const char *topic, const dc_scenario *scenario, void *context)
 
 static void play_drawn(session *s, const dc_plan *plan)
 {
-    dc_case *c = dc_case_new();
-    if (!c)
-        abort();
+    dc_case *c = dc_memory_or_stop(dc_case_new());
     double deadline = dc_clock_seconds(CLOCK_MONOTONIC) + s->job->seconds;
     uint64_t most_failed = s->campaign.failed_scenarios + DRAWN_FAILURES;
     for (uint64_t i = 0; !s->campaign.broken; i++) {
@@ -262,16 +259,13 @@ static dc_exit run(session *s, dc_verdict *verdict)
 
 dc_exit dc_conform(const dc_conform_job *job, dc_verdict *verdict)
 {
-    session *s = calloc(1, sizeof *s);
-    if (!s)
-        abort();
+    session *s = dc_memory_or_stop(calloc(1, sizeof *s));
     s->job = job;
-    s->strings = json_array();
     s->abandoned = json_array();
     dc_exit status = run(s, verdict);
     dc_library_close(&s->library);
     json_decref(s->replay.document);
-    json_decref(s->strings);
+    dc_pool_free(&s->strings);
     json_decref(s->abandoned);
     free(s);
     return status;

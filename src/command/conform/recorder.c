@@ -1,6 +1,6 @@
 #include "src/command/conform/recorder.h"
 
-#include "src/command/conform/clock.h"
+#include "src/base/system/clock.h"
 
 #define ENOUGH_CPU_SECONDS 0.4
 #define ENOUGH_SECONDS 10.0

@@ -8,6 +8,7 @@
 
 #include "src/command/conform/embedded.h"
 #include "src/command/conform/listing.h"
+#include "src/command/memory/pool.h"
 
 /* Octal escapes have a fixed length, and an escaped ? starts no trigraph. */
 static void print_literal(FILE *file, const char *text)
@@ -190,9 +191,7 @@ static void print_numbers(FILE *file, const dc_scenario *scenario, const dc_defe
 void dc_reproducer_write(FILE *file, const dc_subject *subject, const dc_scenario *scenario,
                          const dc_failure *failure)
 {
-    dc_expansion *expansion = dc_scenario_expand(scenario, subject);
-    if (!expansion)
-        abort();
+    dc_expansion *expansion = dc_memory_or_stop(dc_scenario_expand(scenario, subject));
     bool has_child = scenario->listing == DC_LISTED_WITH_CHILD && subject->chains;
     print_summary(file, scenario, failure, has_child);
     print_source(file, dc_embedded_abi_h);

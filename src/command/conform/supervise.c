@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "src/base/system/clock.h"
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
-#include "src/command/conform/clock.h"
 #include "src/command/conform/stage.h"
 
 #define TICK_SECONDS 0.01

@@ -11,6 +11,7 @@ dc_library(
         "//ref",
         "//src/base/text",
         "//src/base/wording",
+        "//src/command/memory",
         "//src/command/placement",
         "//src/command/verdict",
         "@devcheck_jansson",

@@ -15,11 +15,6 @@ static const char *uuid_of(const dc_job_process *process, int64_t ordinal)
     return uuid;
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return dc_json_text(text && *text ? text : NULL);
-}
-
 static json_t *stream_or_null(uint64_t stream)
 {
     return dc_json_number(stream ? (int64_t)(stream & INT64_MAX) : DC_NONE);
@@ -31,7 +26,7 @@ static void add_keys(json_t *added, const dc_job_finding *finding)
     json_t *keys = json_pack(
         "{s:s, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:s?, s:o, s:o}", "call",
         dc_call_names[call->call], "label", dc_json_text(call->label.text), "region",
-        text_or_null(call->region.text), "reported", (json_int_t)call->reported, "expected",
+        dc_json_word(call->region.text), "reported", (json_int_t)call->reported, "expected",
         dc_json_number(call->expected), "ordinal", dc_json_number(call->ordinal), "stream",
         stream_or_null(call->stream), "expected_stream", stream_or_null(call->expected_stream),
         "cause", dc_pairing_names[call->pairing], "program", dc_json_text(finding->program),

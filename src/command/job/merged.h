@@ -2,8 +2,8 @@
 #ifndef DC_JOB_MERGED_H
 #define DC_JOB_MERGED_H
 
-#include "src/command/job/list.h"
-#include "src/command/job/memory.h"
+#include "src/command/memory/list.h"
+#include "src/command/memory/table.h"
 
 typedef struct {
     dc_job_finding finding; /* the first, with the sum of all counts */

@@ -3,7 +3,7 @@
 #define DC_JOB_NAMES_H
 
 #include "ref/job/job.h"
-#include "src/command/job/list.h"
+#include "src/command/memory/list.h"
 #include "src/command/verdict/json.h"
 
 /* Still raw: escape it for where it goes. What does not fit is cut off. */

@@ -9,6 +9,7 @@ dc_library(
     deps = [
         "//ref",
         "//src/base/text",
+        "//src/command/memory",
         "//src/command/verdict",
         "//src/inprocess/sampler:estimate",
     ],

@@ -1,15 +1,9 @@
 #include "src/command/profile/merge.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "ref/status.h"
-
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(((const dc_profile_label *)a)->text, ((const dc_profile_label *)b)->text);
-}
 
 static int longest_first(const void *left, const void *right)
 {
@@ -17,26 +11,17 @@ static int longest_first(const void *left, const void *right)
                            *b = *(dc_profile_label *const *)right;
     if (a->estimate.total != b->estimate.total)
         return a->estimate.total > b->estimate.total ? -1 : 1;
-    return by_text(a, b);
+    return strcmp(a->text, b->text);
 }
 
 static dc_profile_label *find_or_add(dc_profile_merge *merge, const char *text)
 {
-    dc_profile_label **found = tfind(&(dc_profile_label){.text = text}, &merge->tree, by_text);
-    if (found)
-        return *found;
-    if (merge->count == merge->capacity) {
-        merge->capacity = 2 * merge->capacity + 64;
-        merge->labels = reallocarray(merge->labels, merge->capacity, sizeof(dc_profile_label *));
-    }
-    size_t size = strlen(text) + 1;
-    dc_profile_label *label = calloc(1, sizeof *label + size);
-    if (!label || !merge->labels)
-        abort();
-    label->text = memcpy(label + 1, text, size);
-    if (!tsearch(label, &merge->tree, by_text))
-        abort();
-    return merge->labels[merge->count++] = label;
+    dc_table_entry *entry = dc_table_at(&merge->by_text, text, strlen(text));
+    if (entry->value)
+        return entry->value;
+    dc_profile_label *label = entry->value = dc_pool_take(&merge->by_text.pool, 1, sizeof *label);
+    label->text = entry->key;
+    return *DC_APPEND(merge->labels) = label; /* NOLINT(bugprone-sizeof-expression) */
 }
 
 static void close_rank(dc_profile_label *label)
@@ -77,19 +62,18 @@ void dc_profile_merge_label(dc_profile_merge *merge, const char *text, uint64_t 
 
 void dc_profile_merge_finish(dc_profile_merge *merge)
 {
-    for (size_t i = 0; i < merge->count; i++) {
-        dc_profile_label *label = merge->labels[i];
+    for (size_t i = 0; i < merge->labels.count; i++) {
+        dc_profile_label *label = merge->labels.items[i];
         close_rank(label);
         label->estimate = dc_estimate_of_job(&label->sum);
         if (label->ranks < merge->rank.number)
             label->least_ns = 0; /* some rank never called it */
     }
-    if (merge->count > 0)
-        qsort(merge->labels, merge->count, sizeof(dc_profile_label *), longest_first);
+    DC_SORT(merge->labels, longest_first); /* NOLINT(bugprone-sizeof-expression) */
 }
 
 void dc_profile_merge_free(dc_profile_merge *merge)
 {
-    tdestroy(merge->tree, free);
-    free(merge->labels);
+    dc_table_free(&merge->by_text);
+    free(merge->labels.items);
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "src/command/memory/list.h"
+#include "src/command/memory/table.h"
 #include "src/inprocess/sampler/estimate.h"
 
 /* The processes of one rank count as one, and a process with no rank stands alone. */
@@ -29,9 +31,8 @@ typedef struct {
 
 /* Zeroed, it is empty. */
 typedef struct {
-    dc_profile_label **labels; /* the longest first, once it is finished */
-    size_t count, capacity;
-    void *tree;
+    DC_LIST(dc_profile_label *) labels; /* the longest first, once it is finished */
+    dc_table by_text;
     dc_profile_rank rank;
 } dc_profile_merge;
 

@@ -172,8 +172,8 @@ static json_t *label_entry(const dc_profile_label *label, double all_ns)
 
 static bool any_label_is(const dc_profile_merge *merge, dc_estimate_kind kind)
 {
-    for (size_t i = 0; i < merge->count; i++)
-        if (merge->labels[i]->estimate.kind == kind)
+    for (size_t i = 0; i < merge->labels.count; i++)
+        if (merge->labels.items[i]->estimate.kind == kind)
             return true;
     return false;
 }
@@ -235,11 +235,11 @@ void dc_profile_add(json_t *report, const char *const *directories, size_t count
         return;
     dc_profile_merge_finish(&job.merge);
     double all_ns = 0;
-    for (size_t i = 0; i < job.merge.count; i++)
-        all_ns += job.merge.labels[i]->estimate.total;
+    for (size_t i = 0; i < job.merge.labels.count; i++)
+        all_ns += job.merge.labels.items[i]->estimate.total;
     json_t *labels = json_array();
-    for (size_t i = 0; i < job.merge.count; i++)
-        json_array_append_new(labels, label_entry(job.merge.labels[i], all_ns));
+    for (size_t i = 0; i < job.merge.labels.count; i++)
+        json_array_append_new(labels, label_entry(job.merge.labels.items[i], all_ns));
     json_object_set_new(report, "profile", labels);
     json_object_set_new(report, "sampling", describe(&job));
     dc_profile_merge_free(&job.merge);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/command/memory/pool.h"
+
 #define GAP "..."
 #define SHORTEST_START 16
 #define END 12
@@ -57,9 +59,8 @@ static size_t write_kept(const cut *c, char *out)
 char *dc_shorten_label(const char *const *labels, size_t count, size_t index, size_t width)
 {
     cut c = {labels[index], strlen(labels[index]), NULL};
-    char *out = strdup(c.text);
-    if (!out || !(c.kept = calloc(c.length + 1, sizeof *c.kept)))
-        abort();
+    char *out = dc_memory_or_stop(strdup(c.text));
+    c.kept = dc_memory_or_stop(calloc(c.length + 1, sizeof *c.kept));
     if (c.length > width) {
         keep(&c, 0, SHORTEST_START);
         keep(&c, c.length > END ? c.length - END : 0, c.length);

@@ -10,7 +10,7 @@ dc_library(
         "//ref",
         "//src/base/system",
         "//src/base/text",
-        "//src/command/job",
+        "//src/command/memory",
         "//src/command/verdict",
         "@devcheck_jansson",
     ],

@@ -5,7 +5,7 @@
 
 #include "ref/mask.h"
 #include "ref/placement/cpus.h"
-#include "src/command/job/list.h"
+#include "src/command/memory/list.h"
 
 typedef struct {
     char uuid[96], pci[16], name[96]; /* each "" if not known */

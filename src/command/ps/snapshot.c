@@ -70,15 +70,10 @@ static const dc_monitor_hold *hold_on(const dc_holder *holder, uint32_t gpu)
     return NULL;
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return dc_json_text(text && *text ? text : NULL);
-}
-
 static json_t *name_holder(const dc_holder *holder)
 {
     return json_pack("{s:I, s:o}", "pid", (json_int_t)holder->pid, "name",
-                     text_or_null(holder->name));
+                     dc_json_word(holder->name));
 }
 
 static bool is_same_job(const dc_holder *a, const dc_holder *b)
@@ -154,11 +149,11 @@ static json_t *list_records(const node *n, const dc_holder *holder)
         json_pack("{s:s, s:i, s:o, s:I, s:s, s:b, s:b, s:o, s:o}", "record", "process", "format", 1,
                   "host", dc_json_text(n->host), "pid", (json_int_t)holder->pid, "witness",
                   n->monitor.name, "snapshot", true, "simulated", n->monitor.is_simulated,
-                  "program", text_or_null(holder->program), "scope", text_or_null(holder->scope));
+                  "program", dc_json_word(holder->program), "scope", dc_json_word(holder->scope));
     json_t *placement =
         json_pack("{s:s, s:I, s:o, s:o, s:o, s:I, s:o, s:[]}", "record", "placement", "time",
-                  (json_int_t)holder->started, "launch", text_or_null(holder->launch.text),
-                  "starter", text_or_null(holder->starter.text), "cpus", text_or_null(holder->cpus),
+                  (json_int_t)holder->started, "launch", dc_json_word(holder->launch.text),
+                  "starter", dc_json_word(holder->starter.text), "cpus", dc_json_word(holder->cpus),
                   "threads", (json_int_t)holder->threads, "variables", variables, "flags");
     json_t *records = json_pack("[o, o]", process, placement);
     add_gpu_records(n, holder, records);
@@ -211,7 +206,7 @@ json_t *dc_snapshot_take(void)
     }
     json_t *document =
         json_pack("{s:i, s:{s:o, s:o, s:o, s:o, s:o}}", "format", 1, "snapshot", "host",
-                  dc_json_text(n.host), "trouble", text_or_null(n.monitor.trouble), "gpus", n.gpus,
+                  dc_json_text(n.host), "trouble", dc_json_word(n.monitor.trouble), "gpus", n.gpus,
                   "processes", processes, "unreadable", unreadable);
     free_node(&n);
     return document;

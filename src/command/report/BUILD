@@ -9,10 +9,12 @@ dc_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//ref",
+        "//src/base/system",
         "//src/base/text",
         "//src/base/wording",
         "//src/command/ci",
         "//src/command/job",
+        "//src/command/memory",
         "//src/command/profile",
         "//src/command/stack",
         "//src/command/stack:frame",

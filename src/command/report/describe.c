@@ -255,7 +255,7 @@ void dc_report_describe(dc_report *report)
     if (json_array_size(stored->snapshots) == 1)
         json_object_set(document, "snapshot", json_array_get(stored->snapshots, 0));
     dc_phrase headline = dc_words_headline(&report->job, &stored->findings);
-    json_object_set_new(document, "headline", dc_json_text(*headline.text ? headline.text : NULL));
+    json_object_set_new(document, "headline", dc_json_word(headline.text));
     json_object_set_new(document, "summary", summarise(report, &all));
     json_object_set_new(document, "notes", take_notes(stored, &all));
 }

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "src/command/job/list.h"
+#include "src/command/memory/list.h"
 
 #define DC_FIELD_LIST_MAX 1024 /* for a process's GPUs, variables and the like */
 

@@ -72,9 +72,7 @@ static void read_missing_calls(dc_stored_job *job, int directory)
     dc_table seen = {0};
     for (char *call = strtok_r(bytes, "\r\n", &rest); call && seen.count < MISSING_CALLS_LISTED;
          call = strtok_r(NULL, "\r\n", &rest)) {
-        size_t known = seen.count;
-        dc_table_at(&seen, call, strlen(call));
-        if (seen.count == known)
+        if (!dc_table_add(&seen, call, strlen(call)))
             continue;
         json_array_append_new(job->missing_calls, dc_json_text(call));
         dc_stored_problem(
@@ -180,10 +178,8 @@ bool dc_read_path(dc_stored_job *job, const char *path)
     if (stat(path, &status) != 0)
         return dc_read_run(job, path, NULL);
     const uint64_t identity[] = {status.st_dev, status.st_ino};
-    dc_table_entry *seen = dc_table_at(&job->paths, identity, sizeof identity);
-    if (seen->value)
+    if (!dc_table_add(&job->inputs, identity, sizeof identity))
         return true;
-    seen->value = job;
     if (S_ISDIR(status.st_mode))
         return dc_read_run(job, path, NULL);
     if (S_ISREG(status.st_mode) && fnmatch("*.trace", path, 0) == 0)

@@ -13,10 +13,7 @@ static bool is_new(dc_stored_job *job, const char *host, const json_t *process)
 {
     char key[300] = "";
     DC_APPEND_TO(key, "process %" PRId64 " of %s", dc_number_at(process, "pid"), host ? host : "");
-    dc_table_entry *seen = dc_table_at(&job->paths, key, strlen(key));
-    bool is_first = !seen->value;
-    seen->value = job;
-    return is_first;
+    return dc_table_add(&job->inputs, key, strlen(key));
 }
 
 void dc_read_snapshot(dc_stored_job *job, const json_t *document)
@@ -55,7 +52,7 @@ void dc_read_count_snapshots(dc_stored_job *job)
         int64_t part = dc_number_at(snapshot, "part"), parts = dc_number_at(snapshot, "parts");
         expected = parts > expected ? parts : expected;
         if (part != DC_NONE)
-            dc_table_at(&found, &part, sizeof part);
+            dc_table_add(&found, &part, sizeof part);
     }
     if ((int64_t)found.count < expected)
         dc_stored_problem(

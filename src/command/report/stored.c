@@ -30,14 +30,14 @@ void dc_stored_free(dc_stored_job *job)
     dc_table_free(&job->cpus);
     dc_table_free(&job->surroundings);
     dc_table_free(&job->scopes);
-    dc_table_free(&job->paths);
+    dc_table_free(&job->inputs);
     dc_table_free(&job->region_indices);
     dc_pool_free(&job->pool);
 }
 
 const char *dc_stored_text(dc_stored_job *job, const char *text)
 {
-    return text ? dc_table_at(&job->texts, text, strlen(text))->key : NULL;
+    return dc_table_text(&job->texts, text);
 }
 
 const char *dc_stored_json(dc_stored_job *job, const json_t *value)

@@ -59,7 +59,8 @@ typedef struct {
     json_t *missing_calls; /* that the simulated node lacks */
     json_t *test_names;    /* that the runs stored; see dc_test_names */
     json_t *snapshots;     /* what `ps` saw of each node */
-    dc_table texts, gpus, cpus, surroundings, scopes, region_indices, paths;
+    dc_table texts, gpus, cpus, surroundings, scopes, region_indices;
+    dc_table inputs;       /* the paths, and the processes of snapshots, that have been read */
     json_t *last_gpu_list; /* with its devices, since the ranks of a node often have the same */
     DC_LIST(dc_job_device) last_devices;
     dc_pool pool;

@@ -4,8 +4,9 @@
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "src/base/system/clock.h"
 
 /* Each look reads every file. Looking takes at most a fifth of the time, and a hundredth once the
  * job has gone so long without GPU work that it may never do any. */
@@ -13,24 +14,17 @@
 #define REST_WHILE_STARTING 4
 #define REST_LATER 99
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static _Noreturn void watch(const char *directory, const json_t *result,
                             const dc_leniency *leniency, dc_suppressions *known)
 {
     static char whole_verdict[1 << 16]; /* so that the job's output does not land in the middle */
     setvbuf(stderr, whole_verdict, _IOFBF, sizeof whole_verdict);
-    double started = seconds_now(), rest = 0;
+    double started = dc_clock_seconds(CLOCK_MONOTONIC), rest = 0;
     for (bool has_spoken = false; !has_spoken;) {
         sleep((unsigned)MAX(rest, 1));
-        double before = seconds_now();
+        double before = dc_clock_seconds(CLOCK_MONOTONIC);
         has_spoken = dc_report_early(directory, result, leniency, known, stderr);
-        rest = (seconds_now() - before) *
+        rest = (dc_clock_seconds(CLOCK_MONOTONIC) - before) *
                (before - started < STARTING_SECONDS ? REST_WHILE_STARTING : REST_LATER);
     }
     fflush(stderr);

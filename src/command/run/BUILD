@@ -10,6 +10,7 @@ dc_library(
         "//ref",
         "//src/base/system",
         "//src/base/text",
+        "//src/command/memory",
         "//src/command/ps",
         "//src/command/verdict",
         "//src/inprocess/runtime",

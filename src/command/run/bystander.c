@@ -8,8 +8,9 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "src/base/system/clock.h"
 
 /* A signal that nobody has asked about by then did not reach `run`, as with `pkill -P`. */
 #define REMEMBERED_SECONDS 3
@@ -18,7 +19,7 @@
 
 typedef struct {
     unsigned count;
-    time_t last;
+    double last;
 } arrivals;
 
 typedef struct {
@@ -26,16 +27,9 @@ typedef struct {
     bool had;
 } answer;
 
-static time_t seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
-
 static void forget_if_old(arrivals *signal)
 {
-    if (seconds_now() - signal->last > REMEMBERED_SECONDS)
+    if (dc_clock_seconds(CLOCK_MONOTONIC) - signal->last > REMEMBERED_SECONDS)
         signal->count = 0;
 }
 
@@ -46,7 +40,7 @@ static void note_arrivals(int signals, arrivals seen[NSIG])
         forget_if_old(signal);
         /* Only real-time signals queue; two of any other may have reached `run` as one. */
         signal->count = (int)info.ssi_signo >= SIGRTMIN ? signal->count + 1 : 1;
-        signal->last = seconds_now();
+        signal->last = dc_clock_seconds(CLOCK_MONOTONIC);
     }
 }
 

@@ -9,6 +9,7 @@
 #include "ref/status.h"
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
+#include "src/command/memory/pool.h"
 #include "src/command/run/word.h"
 
 #define SCRIPT_MAX 65536
@@ -105,9 +106,7 @@ static void set_in_list(const dc_early_variable *variable, const char *ours)
 {
     char *result = NULL;
     size_t size;
-    FILE *list = open_memstream(&result, &size);
-    if (!list)
-        abort();
+    FILE *list = dc_memory_or_stop(open_memstream(&result, &size));
     if (!variable->is_last)
         write_ours(list, variable, ours);
     for (const char *theirs = getenv(variable->name); theirs && *theirs;) {
@@ -122,9 +121,7 @@ static void set_in_list(const dc_early_variable *variable, const char *ours)
         fprintf(list, "%.*s", ftell(list) > 0, &variable->separator);
         write_ours(list, variable, ours);
     }
-    if (fclose(list) != 0)
-        abort();
-    dc_word_export(variable->name, result);
+    dc_word_export(variable->name, dc_memory_or_stop(fclose(list) == 0 ? result : NULL));
 }
 
 void dc_early_set(const dc_early_variable *variable, const char *checker, char *const *words)

@@ -7,6 +7,7 @@
 #include "ref/status.h"
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
+#include "src/command/memory/pool.h"
 #include "src/command/run/program.h"
 #include "src/command/run/word.h"
 
@@ -27,9 +28,7 @@ void dc_export_begin(void)
 {
     while (environ[inherited_count])
         inherited_count++;
-    inherited = calloc(inherited_count + 1, sizeof *inherited);
-    if (!inherited)
-        abort();
+    inherited = dc_memory_or_stop(calloc(inherited_count + 1, sizeof *inherited));
     memcpy(inherited, environ, inherited_count * sizeof *inherited);
 }
 
@@ -145,9 +144,7 @@ void dc_export_to_other_nodes(char **words)
     size_t count = 0;
     while (environ[count])
         count++;
-    char **ours = calloc(count + 1, sizeof *ours), **next = ours;
-    if (!ours)
-        abort();
+    char **ours = dc_memory_or_stop(calloc(count + 1, sizeof *ours)), **next = ours;
     for (char **entry = environ; *entry; entry++)
         if (is_ours(*entry))
             *next++ = *entry;

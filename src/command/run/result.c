@@ -49,7 +49,7 @@ static void note_surroundings(json_t *document)
 {
     dc_process own = dc_launched_process();
     dc_launch_name launch = dc_launched_as();
-    json_object_set_new(document, "launch", dc_json_text(*launch.text ? launch.text : NULL));
+    json_object_set_new(document, "launch", dc_json_word(launch.text));
     if (dc_launcher_is_alone(&own))
         json_object_set_new(document, "outsiders", dc_snapshot_list_holders());
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/command/memory/pool.h"
+
 char *dc_word_format(const char *format, ...)
 {
     char *text;
@@ -11,9 +13,7 @@ char *dc_word_format(const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    if (length < 0)
-        abort();
-    return text;
+    return dc_memory_or_stop(length < 0 ? NULL : text);
 }
 
 const char *dc_word_after(const char *word, const char *prefix)

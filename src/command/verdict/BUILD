@@ -14,6 +14,7 @@ dc_library(
         "//ref",
         "//src/base/text",
         "//src/base/wording",
+        "//src/command/memory",
         "//src/command/stack:frame",
         "@devcheck_jansson",
     ],

@@ -5,22 +5,17 @@
 
 #include "ref/rules.h"
 #include "ref/suppress/suppress.h"
+#include "src/command/memory/table.h"
 #include "src/command/stack/frame.h"
 #include "src/command/verdict/json.h"
 
 #define FRAMES_SHOWN 5
 #define NAMES_SHOWN 5
 
-static const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = dc_text_at(object, key);
-    return text ? text : "";
-}
-
 /* Findings with one key are one problem. */
 static json_t *key_of(const json_t *finding, size_t index)
 {
-    const char *rule = text_at(finding, "rule");
+    const char *rule = dc_text_or_empty(finding, "rule");
     const json_t *named = json_object_get(finding, "site");
     if (dc_suppress_is_kokkos_defect(rule))
         return json_string(rule);
@@ -28,9 +23,9 @@ static json_t *key_of(const json_t *finding, size_t index)
         return dc_json_format("%zu", index);
     dc_frame site = dc_stack_frame(named);
     bool has_line = site.line != DC_NONE;
-    return dc_json_format("%s\n%s\n%s\n%" PRId64 "\n%s", rule, text_at(named, "function"),
-                          text_at(named, "file"), has_line ? site.line : site.offset,
-                          text_at(finding, "message"));
+    return dc_json_format("%s\n%s\n%s\n%" PRId64 "\n%s", rule, dc_text_or_empty(named, "function"),
+                          dc_text_or_empty(named, "file"), has_line ? site.line : site.offset,
+                          dc_text_or_empty(finding, "message"));
 }
 
 static int compare_values(const void *first, const void *second)
@@ -55,12 +50,11 @@ static json_t *union_of(const json_t *findings, const char *key)
             json_array_extend(all, value);
     }
     size_t count = json_array_size(all);
-    json_t **values = calloc(count + 1, sizeof(json_t *));
-    for (i = 0; values && i < count; i++)
+    json_t **values = dc_memory_or_stop(calloc(count + 1, sizeof(json_t *)));
+    for (i = 0; i < count; i++)
         values[i] = json_array_get(all, i);
-    if (values)
-        qsort(values, count, sizeof(json_t *), compare_values);
-    for (i = 0; values && i < count; i++)
+    qsort(values, count, sizeof(json_t *), compare_values);
+    for (i = 0; i < count; i++)
         if (i == 0 || !json_equal(values[i], values[i - 1]))
             json_array_append(distinct, values[i]);
     free(values);
@@ -70,7 +64,7 @@ static json_t *union_of(const json_t *findings, const char *key)
 
 bool dc_digest_is_kokkos_defect(const json_t *problem)
 {
-    return dc_suppress_is_kokkos_defect(text_at(problem, "rule"));
+    return dc_suppress_is_kokkos_defect(dc_text_or_empty(problem, "rule"));
 }
 
 static json_t *problem_of(json_t *findings)
@@ -94,8 +88,9 @@ static json_t *problem_of(json_t *findings)
     json_object_del(problem, "stack");
     json_object_del(problem, "tests");
     if (json_array_size(findings) > 1)
-        json_object_set_new(problem, "message",
-                            dc_json_format("%s and others like it", text_at(problem, "message")));
+        json_object_set_new(
+            problem, "message",
+            dc_json_format("%s and others like it", dc_text_or_empty(problem, "message")));
     return problem;
 }
 
@@ -103,20 +98,24 @@ json_t *dc_digest(const json_t *findings)
 {
     static const char *const severities[] = {"error", "warning", "advice"};
     size_t i;
-    json_t *each, *groups = json_object(), *problems = json_array();
+    json_t *each, *groups = json_array(), *problems = json_array();
+    dc_table by_key = {0};
     json_array_foreach (findings, i, each) {
         json_t *key = key_of(each, i);
-        if (!json_object_get(groups, json_string_value(key)))
-            json_object_set_new(groups, json_string_value(key), json_array());
-        json_array_append(json_object_get(groups, json_string_value(key)), each);
+        dc_table_entry *group =
+            dc_table_at(&by_key, json_string_value(key), json_string_length(key));
+        if (!group->value)
+            json_array_append_new(groups, group->value = json_array());
+        json_array_append(group->value, each);
         json_decref(key);
     }
-    const char *key;
+    dc_table_free(&by_key);
     for (size_t severity = 0; severity < DC_COUNT(severities); severity++)
         for (size_t rule = 0; rule < DC_RULE_LIMIT; rule++)
-            json_object_foreach (groups, key, each)
-                if (!strcmp(text_at(json_array_get(each, 0), "rule"), dc_rules[rule].id) &&
-                    !strcmp(text_at(json_array_get(each, 0), "severity"), severities[severity]))
+            json_array_foreach (groups, i, each)
+                if (!strcmp(dc_text_or_empty(json_array_get(each, 0), "rule"), dc_rules[rule].id) &&
+                    !strcmp(dc_text_or_empty(json_array_get(each, 0), "severity"),
+                            severities[severity]))
                     json_array_append_new(problems, problem_of(each));
     json_decref(groups);
     return problems;
@@ -127,7 +126,7 @@ static size_t count_of(const json_t *problems, const char *severity)
     size_t i, count = 0;
     const json_t *problem;
     json_array_foreach (problems, i, problem)
-        count += !strcmp(text_at(problem, "severity"), severity);
+        count += !strcmp(dc_text_or_empty(problem, "severity"), severity);
     return count;
 }
 
@@ -153,8 +152,9 @@ json_t *dc_digest_counts(const json_t *document, const json_t *problems)
 json_t *dc_digest_headline(const json_t *problem)
 {
     int64_t count = dc_number_at(problem, "count");
-    return count > 1 ? dc_json_format("%s, %" PRId64 " times", text_at(problem, "message"), count)
-                     : dc_json_text(text_at(problem, "message"));
+    return count > 1 ? dc_json_format("%s, %" PRId64 " times", dc_text_or_empty(problem, "message"),
+                                      count)
+                     : dc_json_text(dc_text_or_empty(problem, "message"));
 }
 
 json_t *dc_digest_frames(const json_t *problem)
@@ -227,6 +227,6 @@ json_t *dc_digest_summary(const json_t *problem)
 
 json_t *dc_digest_unused(const json_t *entry)
 {
-    return dc_json_format("%s:%" PRId64 ": [%s] matched nothing", text_at(entry, "file"),
-                          dc_number_at(entry, "line"), text_at(entry, "rule"));
+    return dc_json_format("%s:%" PRId64 ": [%s] matched nothing", dc_text_or_empty(entry, "file"),
+                          dc_number_at(entry, "line"), dc_text_or_empty(entry, "rule"));
 }

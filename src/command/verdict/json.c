@@ -27,6 +27,11 @@ json_t *dc_json_text(const char *text)
     return string;
 }
 
+json_t *dc_json_word(const char *text)
+{
+    return dc_json_text(text && *text ? text : NULL);
+}
+
 json_t *dc_json_format(const char *format, ...)
 {
     char *text;
@@ -44,6 +49,12 @@ json_t *dc_json_format(const char *format, ...)
 const char *dc_text_at(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));
+}
+
+const char *dc_text_or_empty(const json_t *object, const char *key)
+{
+    const char *text = dc_text_at(object, key);
+    return text ? text : "";
 }
 
 int64_t dc_number_at(const json_t *object, const char *key)

@@ -8,12 +8,6 @@
 #define SHOWN_PER_RULE 10
 #define UNUSED_SHOWN 20
 
-static const char *text_or_empty(const json_t *object, const char *key)
-{
-    const char *text = dc_text_at(object, key);
-    return text ? text : "";
-}
-
 static void print_line(FILE *stream, const char *indent, const char *text)
 {
     fputs(indent, stream);
@@ -35,8 +29,8 @@ static bool share(const json_t *a, const json_t *b, const char *key)
 /* Details and a remedy that the next problem has too are left for that one to print. */
 static void print_problem(FILE *stream, const json_t *problem, const json_t *next, size_t left_out)
 {
-    const char *severity = text_or_empty(problem, "severity"),
-               *rule = text_or_empty(problem, "rule");
+    const char *severity = dc_text_or_empty(problem, "severity"),
+               *rule = dc_text_or_empty(problem, "rule");
     dc_style style = !strcmp(severity, "error")     ? DC_RED
                      : !strcmp(severity, "warning") ? DC_YELLOW
                                                     : DC_BOLD;
@@ -54,7 +48,7 @@ static void print_problem(FILE *stream, const json_t *problem, const json_t *nex
     if (left_out)
         fprintf(stream, "  ... and %zu more of %s; --json lists all\n", left_out, rule);
     if (!share(problem, next, "remedy"))
-        print_line(stream, "  ", text_or_empty(problem, "remedy"));
+        print_line(stream, "  ", dc_text_or_empty(problem, "remedy"));
     if (!next)
         fputc('\n', stream);
 }
@@ -88,9 +82,9 @@ static void print_unchecked(FILE *stream, const json_t *unchecked)
     const json_t *entry;
     const char *before = "unchecked: ";
     json_array_foreach (unchecked, i, entry) {
-        fprintf(stream, "%s%s", before, text_or_empty(entry, "rule"));
-        const char *reason = text_or_empty(entry, "reason");
-        bool shared = !strcmp(reason, text_or_empty(json_array_get(unchecked, i + 1), "reason"));
+        fprintf(stream, "%s%s", before, dc_text_or_empty(entry, "rule"));
+        const char *reason = dc_text_or_empty(entry, "reason");
+        bool shared = !strcmp(reason, dc_text_or_empty(json_array_get(unchecked, i + 1), "reason"));
         before = shared ? ", " : "unchecked: ";
         if (!shared)
             print_line(stream, "\n  ", reason);
@@ -107,7 +101,7 @@ void dc_verdict_print(const dc_verdict *verdict, FILE *stream)
     print_unused(stream, json_object_get(document, "unused_suppressions"));
     print_unchecked(stream, json_object_get(document, "unchecked"));
 
-    const char *word = text_or_empty(document, "verdict");
+    const char *word = dc_text_or_empty(document, "verdict");
     dc_style style = verdict->errors ? DC_RED : strcmp(word, "clean") ? DC_YELLOW : DC_GREEN;
     json_t *counts = dc_digest_counts(document, problems);
     fprintf(stream, "verdict: %s%s%s (%s)\n", dc_styled(stream, style), word,

@@ -25,7 +25,7 @@ Test(merge, a_ranks_processes_count_as_one)
     add(&merge, "all", 100, 1, 4);
     add(&merge, "one", 2, 2, 1000);
     dc_profile_merge_finish(&merge);
-    const dc_profile_label *one = merge.labels[0], *all = merge.labels[1];
+    const dc_profile_label *one = merge.labels.items[0], *all = merge.labels.items[1];
     cr_expect(all->sum.calls == 300 && all->estimate.total == 1200);
     cr_expect(all->least_ns == 500 && all->most_ns == 700 && all->slowest.rank == 1);
     cr_expect(one->estimate.kind == DC_ESTIMATE_EXACT && one->estimate.total == 2000);
@@ -41,7 +41,7 @@ Test(merge, a_process_with_no_sample_takes_the_others_mean)
     dc_profile_merge_process(&merge, DC_NONE, 101);
     add(&merge, "k", 40, 0, 0);
     dc_profile_merge_finish(&merge);
-    const dc_profile_label *label = merge.labels[0];
+    const dc_profile_label *label = merge.labels.items[0];
     cr_expect(label->estimate.total == 700 && label->least_ns == 500 && label->slowest.pid == 100);
     dc_profile_merge_free(&merge);
 }

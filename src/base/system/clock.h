@@ -1,5 +1,5 @@
-#ifndef DC_CONFORM_CLOCK_H
-#define DC_CONFORM_CLOCK_H
+#ifndef DC_CLOCK_H
+#define DC_CLOCK_H
 
 #include <time.h>
 

@@ -1,6 +1,6 @@
 /* Growing arrays. Running out of memory stops the command. For one thread. */
-#ifndef DC_JOB_LIST_H
-#define DC_JOB_LIST_H
+#ifndef DC_MEMORY_LIST_H
+#define DC_MEMORY_LIST_H
 
 #include <stdbool.h>
 #include <stdint.h>

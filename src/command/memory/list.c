@@ -1,6 +1,6 @@
-#include "src/command/job/list.h"
+#include "src/command/memory/list.h"
 
-#include "src/command/job/memory.h"
+#include "src/command/memory/pool.h"
 
 /* The capacity is the next power of two, so it need not be stored. */
 void *dc_list_grow(void *items, size_t count, size_t item_size)
