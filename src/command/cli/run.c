@@ -1,9 +1,9 @@
 #include "src/base/system/launched.h"
 #include "src/base/text/escape.h"
 #include "src/command/cli/run_options.h"
+#include "src/command/report/interim.h"
 #include "src/command/report/read.h"
 #include "src/command/report/review.h"
-#include "src/command/report/watcher.h"
 #include "src/command/run/directory.h"
 #include "src/command/run/export.h"
 #include "src/command/run/prepare.h"
@@ -48,11 +48,11 @@ static bool run_command(dc_run_options *chosen, dc_run_result *result, dc_subpro
             json_sprintf("%s:%u", chosen->simulated.vendor, chosen->simulated.count));
     if (!dc_run_result_store(result) || !dc_subprocess_start(chosen->command, command))
         return false;
-    pid_t watcher = dc_watcher_start(result->directory, result->document,
+    pid_t interim = dc_interim_start(result->directory, result->document,
                                      &chosen->reporting.leniency, &chosen->reporting.files.known);
     while (!dc_subprocess_wait(command, result->notices))
         dc_run_result_take_notices(result);
-    dc_watcher_stop(watcher);
+    dc_interim_stop(interim);
     dc_run_result_finish(result, command->status);
     return true;
 }

@@ -6,7 +6,7 @@
 #include "ref/setting.h"
 #include "src/base/text/escape.h"
 #include "src/base/text/terminal.h"
-#include "src/command/run/early.h"
+#include "src/command/run/injection.h"
 #include "src/command/run/library.h"
 #include "src/command/run/program.h"
 #include "src/command/run/virtual.h"
@@ -84,7 +84,7 @@ bool dc_prepare_checker(char **words)
     bool loaded = checker && load_tool(checker, words);
     const char *witness = getenv("DEVCHECK_WITNESS");
     if (loaded && !(witness && dc_setting_is(dc_setting_trim(witness), "off")))
-        dc_early_prepare(checker, words);
+        dc_injection_prepare(checker, words);
     free(checker);
     return loaded;
 }

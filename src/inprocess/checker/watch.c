@@ -148,7 +148,7 @@ void dc_watch_start_kokkos(uint64_t interface_version)
         dc_say(DC_VIRTUAL_VARIABLE
                " is not in effect: it needs `devcheck run`, or " DC_VIRTUAL_LIBRARY
                " in LD_PRELOAD");
-    bool began_early = dc_core_is_running() && !has_started;
+    bool began_before_kokkos = dc_core_is_running() && !has_started;
     is_starting = has_started = true;
     dc_witnesses_start(dc_checker_settings_get()->witness);
     dc_core_feed(&(dc_event){DC_EVENT_START, .number = interface_version});
@@ -160,7 +160,7 @@ void dc_watch_start_kokkos(uint64_t interface_version)
         if (dc_witnesses_current(runtime, &home.work.ordinal))
             dc_core_feed(&home);
     }
-    dc_core_describe(describe_start, &began_early);
+    dc_core_describe(describe_start, &began_before_kokkos);
 }
 
 void dc_watch_look_for(uint32_t devid)

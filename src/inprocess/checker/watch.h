@@ -1,5 +1,5 @@
-/* The checker's side of the witnesses. They are also its early way in: a GPU runtime that starts
- * under `devcheck run` loads this library, whether or not there is a Kokkos. */
+/* The checker's side of the witnesses. They are also its second way in, by injection: a GPU runtime
+ * that starts under `devcheck run` loads this library, whether or not there is a Kokkos. */
 #ifndef DC_WATCH_H
 #define DC_WATCH_H
 

@@ -12,7 +12,7 @@
 /* Like the driver, it passes over a library that it cannot load. */
 static int start_users_injection(void)
 {
-    const char *path = getenv(dc_runtime_of_type(DC_TYPE_CUDA)->early[0].moved_to);
+    const char *path = getenv(dc_runtime_of_type(DC_TYPE_CUDA)->injection[0].moved_to);
     void *library = path && *path ? dlopen(path, RTLD_NOW) : NULL;
     int (*initialize)(void) = library ? dlsym(library, "InitializeInjection") : NULL;
     return initialize ? initialize() : 1;

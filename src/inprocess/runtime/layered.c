@@ -27,8 +27,8 @@ bool dc_layered_lacks_variables(uint32_t type, char why_not[DC_REASON_SIZE])
 {
     const dc_runtime *runtime = dc_runtime_of_type(type);
     char lacking[DC_REASON_SIZE] = "";
-    for (size_t i = 0; i < DC_COUNT(runtime->early) && runtime->early[i].name; i++) {
-        const dc_early_variable *variable = &runtime->early[i];
+    for (size_t i = 0; i < DC_COUNT(runtime->injection) && runtime->injection[i].name; i++) {
+        const dc_injection_variable *variable = &runtime->injection[i];
         const char *wanted = variable->value ? variable->value : "libdevcheck.so";
         const char *value = getenv(variable->name);
         if (!value || !strstr(value, wanted))

@@ -34,7 +34,7 @@ typedef struct {
     bool is_last;              /* in the list; otherwise ours goes first */
     const char *moved_to;      /* keeps a single value of the user's; without it, theirs stays */
     const char *refused_by[2]; /* programs for whose sake it is left unset */
-} dc_early_variable;
+} dc_injection_variable;
 
 /* What a runtime's own source provides. One that the build has no headers for provides nothing. */
 typedef struct {
@@ -58,8 +58,8 @@ typedef struct dc_runtime {
     dc_vendor vendor;         /* whose masks hide its GPUs, if it lists any */
     bool is_layered;          /* may do its work through another row, which then names the GPU */
     const char *libraries[3]; /* it is loaded if one of these is, as dc_loaded_path() names them */
-    dc_early_variable early[4]; /* those in use have a name */
-    const char *build_needs;    /* what to set to build a witness that is absent */
+    dc_injection_variable injection[4]; /* those in use have a name */
+    const char *build_needs;            /* what to set to build a witness that is absent */
     const dc_witness_calls *witness_calls;
     const dc_gpu_calls *gpu_calls; /* NULL if it cannot name physical GPUs */
     /* How many devices Kokkos chooses among, where those need not be the GPUs that it lists. It

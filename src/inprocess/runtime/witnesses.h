@@ -16,7 +16,7 @@ typedef struct {
      * list GPUs, but must not start or stop the witnesses. */
     void (*work)(const dc_work *work);
 
-    /* The early way in: a runtime that is starting has loaded this library. Returns how much to
+    /* Injection: a runtime that is starting has loaded this library. Returns how much to
      * watch, unless dc_witnesses_start() has said. The runtime cannot list its GPUs yet. */
     dc_watch (*entered)(const dc_runtime *runtime);
 

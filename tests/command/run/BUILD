@@ -84,16 +84,16 @@ dc_test(
 )
 
 dc_test(
-    name = "early_test",
-    srcs = ["early_test.c"],
+    name = "injection_test",
+    srcs = ["injection_test.c"],
     deps = ["//src/command/run"],
 )
 
 sh_test(
-    name = "watcher_test",
+    name = "interim_test",
     size = "small",
     timeout = "moderate",
-    srcs = ["watcher_test.sh"],
+    srcs = ["interim_test.sh"],
     data = [
         "//gpu_tests/sim:cuda_app",
         "//src/cli:devcheck",

@@ -189,9 +189,9 @@ dc_binary(
 )
 
 [sh_test(
-    name = name + "_early_test",
+    name = name + "_injection_test",
     size = "small",
-    srcs = ["early_test.sh"],
+    srcs = ["injection_test.sh"],
     data = [
         ":libusers_tool.so",
         ":plain_" + name,

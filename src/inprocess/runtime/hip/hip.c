@@ -13,7 +13,7 @@
 #define LEGACY_STREAM ((hipStream_t)1) /* hipStreamLegacy, from ROCm 6.2 */
 
 static _Atomic dc_watch watching;
-static atomic_bool has_captured, has_started_early;
+static atomic_bool has_captured, was_injected;
 static dc_awaited awaited;
 
 static bool watches_state(void)
@@ -125,7 +125,7 @@ static bool was_peer_earlier(uint32_t ordinal, uint32_t owner, uint64_t address)
     (void)address;
     const dc_hip *hip = dc_hip_first_copy();
     int can = 1;
-    if (has_started_early || !dc_hip_imports_peer_access())
+    if (was_injected || !dc_hip_imports_peer_access())
         return false;
     if (hip->can_access_peer)
         hip->can_access_peer(&can, (int)ordinal, (int)owner);
@@ -270,7 +270,7 @@ static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])
     if (!watches_state() && how_much >= DC_WATCH_SAMPLES)
         dc_memory_forget(DC_TYPE_HIP);
     if (dc_source_is_entering(DC_TYPE_HIP) && how_much != DC_WATCH_NOTHING)
-        has_started_early = true;
+        was_injected = true;
     watching = how_much;
     return true;
 }

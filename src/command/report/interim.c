@@ -1,4 +1,4 @@
-#include "src/command/report/early.h"
+#include "src/command/report/interim.h"
 
 #include <unistd.h>
 
@@ -56,8 +56,8 @@ static void print(const dc_job *job, dc_merged *findings, const dc_leniency *len
     dc_verdict_free(&verdict);
 }
 
-bool dc_report_early(const char *directory, const json_t *result, const dc_leniency *leniency,
-                     dc_suppressions *known, FILE *stream)
+bool dc_interim_judge(const char *directory, const json_t *result, const dc_leniency *leniency,
+                      dc_suppressions *known, FILE *stream)
 {
     if (access(directory, R_OK) != 0)
         return false;

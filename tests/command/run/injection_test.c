@@ -2,39 +2,40 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/command/run/early.h"
+#include "src/command/run/injection.h"
 
 #define CHECKER "/opt/lib/libdevcheck.so"
 
-static const dc_early_variable single = {.name = "V", .moved_to = "NEXT", .refused_by = {"ncu"}};
-static const dc_early_variable quoted = {
+static const dc_injection_variable single = {
+    .name = "V", .moved_to = "NEXT", .refused_by = {"ncu"}};
+static const dc_injection_variable quoted = {
     .name = "V", .separator = ' ', .has_quotes = true, .is_last = true};
-static const dc_early_variable colons = {.name = "V", .separator = ':'};
+static const dc_injection_variable colons = {.name = "V", .separator = ':'};
 
-static const char *set(const dc_early_variable *variable, const char *before, const char *checker,
-                       char *word)
+static const char *set(const dc_injection_variable *variable, const char *before,
+                       const char *checker, char *word)
 {
     unsetenv("NEXT");
     unsetenv("V");
     if (before)
         setenv("V", before, 1);
-    dc_early_set(variable, checker, (char *[]){"env", word, NULL});
+    dc_injection_set(variable, checker, (char *[]){"env", word, NULL});
     return getenv("V") ? getenv("V") : "unset";
 }
 
-Test(early, a_users_single_value_moves_aside_or_stays)
+Test(injection, a_users_single_value_moves_aside_or_stays)
 {
     cr_assert_str_eq(set(&single, "their tool.so", CHECKER, NULL), CHECKER);
     cr_assert_str_eq(getenv("NEXT"), "their tool.so");
     cr_assert(!strcmp(set(&single, "", CHECKER, NULL), CHECKER) && !getenv("NEXT"));
     cr_assert(!strcmp(set(&single, "/old/libdevcheck.so", CHECKER, NULL), CHECKER) &&
               !getenv("NEXT"));
-    const dc_early_variable fixed = {.name = "V", .value = "1"};
+    const dc_injection_variable fixed = {.name = "V", .value = "1"};
     cr_assert_str_eq(set(&fixed, NULL, CHECKER, NULL), "1");
     cr_assert_str_eq(set(&fixed, "0", CHECKER, NULL), "0");
 }
 
-Test(early, a_list_keeps_the_users_entries_and_names_one_checker)
+Test(injection, a_list_keeps_the_users_entries_and_names_one_checker)
 {
     cr_assert_str_eq(set(&colons, NULL, CHECKER, NULL), CHECKER);
     cr_assert_str_eq(set(&colons, "a.so:/old/libdevcheck.so::b", CHECKER, NULL), CHECKER ":a.so:b");
@@ -45,7 +46,7 @@ Test(early, a_list_keeps_the_users_entries_and_names_one_checker)
                      "\"/my \\\"x\\\\/libdevcheck.so\"");
 }
 
-Test(early, a_program_that_refuses_the_variable_runs_without_it)
+Test(injection, a_program_that_refuses_the_variable_runs_without_it)
 {
     char *refusing[] = {"ncu", "/opt/nvidia/ncu", "cd x; ncu ./app"};
     char *others[] = {"ncurses", "--x-ncu", "./ncu.out", "ncu/app", "./app # no ncu"};

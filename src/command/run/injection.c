@@ -1,4 +1,4 @@
-#include "src/command/run/early.h"
+#include "src/command/run/injection.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -50,7 +50,7 @@ static bool script_mentions(const char *path, const char *program)
            mentions(text, program);
 }
 
-static const char *find_refuser(const dc_early_variable *variable, char *const *words)
+static const char *find_refuser(const dc_injection_variable *variable, char *const *words)
 {
     for (size_t i = 0; i < DC_COUNT(variable->refused_by) && variable->refused_by[i]; i++)
         for (char *const *word = words; *word; word++)
@@ -61,7 +61,7 @@ static const char *find_refuser(const dc_early_variable *variable, char *const *
 }
 
 /* Another installation's checker counts too. It would report each rank a second time. */
-static bool is_ours(const dc_early_variable *variable, const char *entry, const char *ours)
+static bool is_ours(const dc_injection_variable *variable, const char *entry, const char *ours)
 {
     if (variable->value)
         return !strcmp(entry, ours);
@@ -69,7 +69,7 @@ static bool is_ours(const dc_early_variable *variable, const char *entry, const 
     return rest && (!*rest || !strcmp(rest, "\""));
 }
 
-static void set_single(const dc_early_variable *variable, const char *ours)
+static void set_single(const dc_injection_variable *variable, const char *ours)
 {
     const char *theirs = getenv(variable->name);
     if (theirs && *theirs && !is_ours(variable, theirs, ours)) {
@@ -80,7 +80,7 @@ static void set_single(const dc_early_variable *variable, const char *ours)
     setenv(variable->name, ours, 1);
 }
 
-static size_t entry_length(const dc_early_variable *variable, const char *list)
+static size_t entry_length(const dc_injection_variable *variable, const char *list)
 {
     bool is_quoted = false;
     size_t length = 0;
@@ -93,7 +93,7 @@ static size_t entry_length(const dc_early_variable *variable, const char *list)
     return length;
 }
 
-static void write_ours(FILE *list, const dc_early_variable *variable, const char *ours)
+static void write_ours(FILE *list, const dc_injection_variable *variable, const char *ours)
 {
     const char *quote = variable->has_quotes && strchr(ours, variable->separator) ? "\"" : "";
     fputs(quote, list);
@@ -102,7 +102,7 @@ static void write_ours(FILE *list, const dc_early_variable *variable, const char
     fputs(quote, list);
 }
 
-static void set_in_list(const dc_early_variable *variable, const char *ours)
+static void set_in_list(const dc_injection_variable *variable, const char *ours)
 {
     char *result = NULL;
     size_t size;
@@ -124,7 +124,8 @@ static void set_in_list(const dc_early_variable *variable, const char *ours)
     dc_word_export(variable->name, dc_memory_or_stop(fclose(list) == 0 ? result : NULL));
 }
 
-void dc_early_set(const dc_early_variable *variable, const char *checker, char *const *words)
+void dc_injection_set(const dc_injection_variable *variable, const char *checker,
+                      char *const *words)
 {
     const char *ours = variable->value ? variable->value : checker;
     const char *refuser = find_refuser(variable, words);
@@ -140,10 +141,10 @@ void dc_early_set(const dc_early_variable *variable, const char *checker, char *
                dc_shown(ours).text, variable->separator);
 }
 
-void dc_early_prepare(const char *checker, char *const *words)
+void dc_injection_prepare(const char *checker, char *const *words)
 {
     for (const dc_runtime *row = dc_runtimes; row < dc_runtimes + dc_runtime_count; row++)
-        for (size_t i = 0; row->witness_calls && i < DC_COUNT(row->early) && row->early[i].name;
-             i++)
-            dc_early_set(&row->early[i], checker, words);
+        for (size_t i = 0;
+             row->witness_calls && i < DC_COUNT(row->injection) && row->injection[i].name; i++)
+            dc_injection_set(&row->injection[i], checker, words);
 }

@@ -1,4 +1,4 @@
-#include "src/command/report/watcher.h"
+#include "src/command/report/interim.h"
 
 #include <signal.h>
 #include <sys/param.h>
@@ -14,8 +14,8 @@
 #define REST_WHILE_STARTING 4
 #define REST_LATER 99
 
-static _Noreturn void watch(const char *directory, const json_t *result,
-                            const dc_leniency *leniency, dc_suppressions *known)
+static _Noreturn void keep_judging(const char *directory, const json_t *result,
+                                   const dc_leniency *leniency, dc_suppressions *known)
 {
     static char whole_verdict[1 << 16]; /* so that the job's output does not land in the middle */
     setvbuf(stderr, whole_verdict, _IOFBF, sizeof whole_verdict);
@@ -23,7 +23,7 @@ static _Noreturn void watch(const char *directory, const json_t *result,
     for (bool has_spoken = false; !has_spoken;) {
         sleep((unsigned)MAX(rest, 1));
         double before = dc_clock_seconds(CLOCK_MONOTONIC);
-        has_spoken = dc_report_early(directory, result, leniency, known, stderr);
+        has_spoken = dc_interim_judge(directory, result, leniency, known, stderr);
         rest = (dc_clock_seconds(CLOCK_MONOTONIC) - before) *
                (before - started < STARTING_SECONDS ? REST_WHILE_STARTING : REST_LATER);
     }
@@ -31,20 +31,20 @@ static _Noreturn void watch(const char *directory, const json_t *result,
     _exit(0);
 }
 
-pid_t dc_watcher_start(const char *directory, const json_t *result, const dc_leniency *leniency,
+pid_t dc_interim_start(const char *directory, const json_t *result, const dc_leniency *leniency,
                        dc_suppressions *known)
 {
-    pid_t parent = getpid(), watcher = fork();
-    if (watcher != 0)
-        return watcher;
+    pid_t parent = getpid(), process = fork();
+    if (process != 0)
+        return process;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(0);
-    watch(directory, result, leniency, known);
+    keep_judging(directory, result, leniency, known);
 }
 
-void dc_watcher_stop(pid_t watcher)
+void dc_interim_stop(pid_t process)
 {
-    if (watcher > 0 && kill(watcher, SIGKILL) == 0)
-        waitpid(watcher, NULL, 0);
+    if (process > 0 && kill(process, SIGKILL) == 0)
+        waitpid(process, NULL, 0);
 }
