@@ -17,7 +17,7 @@ static dc_report judge(const char *bytes, size_t size)
         free(file);
         start += length + 1;
     }
-    return dc_report_judge(job, &(dc_leniency){0});
+    return dc_report_judge(job, &(dc_leniency){0}, &(dc_suppressions){0}, false);
 }
 
 static char *written(const dc_report *report, void (*write)(const dc_report *, FILE *))

@@ -91,7 +91,7 @@ static void word(const dc_job *job, dc_merged *findings, dc_verdict *verdict)
 {
     dc_merged_sort(findings);
     DC_EACH (entry, findings->entries)
-        dc_words_add_placement(job, *entry, verdict);
+        dc_words_add_finding(job, *entry, verdict);
     dc_job_rule_state states[DC_RULE_LIMIT];
     dc_words_add_coverage(job, findings, NULL, NULL, verdict, states);
     dc_phrase headline = dc_words_headline(job, findings);

@@ -128,19 +128,22 @@ static json_t *name_among(const json_t *tests, const json_t *record)
     return name;
 }
 
-/* `listings` keeps each build tree's tests, so that ctest is asked once. */
-static json_t *ask(json_t *listings, const json_t *record)
+/* CTest is asked once for each build tree. */
+static json_t *ask(dc_test_names *names, const json_t *record)
 {
     const char *program = dc_text_at(record, "program"), *tree = dc_text_at(record, "directory");
     const char *config = dc_text_at(record, "config");
     if (!program || !tree)
         return NULL;
     json_t *key = dc_json_format("%s\n%s", tree, config ? config : "");
-    if (!json_object_get(listings, json_string_value(key)))
-        json_object_set_new(listings, json_string_value(key), dc_ctest_list(program, tree, config));
-    json_t *name = name_among(json_object_get(listings, json_string_value(key)), record);
+    dc_table_entry *listing =
+        dc_table_at(&names->listings, json_string_value(key), json_string_length(key));
     json_decref(key);
-    return name;
+    if (!listing->value) {
+        listing->value = dc_ctest_list(program, tree, config);
+        *DC_APPEND(names->answers) = listing->value; /* NOLINT(bugprone-sizeof-expression) */
+    }
+    return name_among(listing->value, record);
 }
 
 /* Its key in `known`. */
@@ -157,30 +160,20 @@ static json_t *fingerprint(const json_t *record)
     return key;
 }
 
-json_t *dc_test_names_find(const dc_test_names *names, json_t *test)
+json_t *dc_test_names_find(dc_test_names *names, const json_t *record)
 {
-    if (json_is_string(test))
-        return json_incref(test);
-    json_t *key = fingerprint(test);
-    if (names->listings && !json_object_get(names->known, json_string_value(key)))
-        json_object_set_new(names->known, json_string_value(key), ask(names->listings, test));
+    json_t *key = fingerprint(record);
+    if (names->may_ask && !json_object_get(names->known, json_string_value(key)))
+        json_object_set_new(names->known, json_string_value(key), ask(names, record));
     json_t *name = json_object_get(names->known, json_string_value(key));
     json_decref(key);
-    return json_is_string(name) ? json_incref(name) : join(json_object_get(test, "command"), " ");
+    return json_is_string(name) ? json_incref(name) : join(json_object_get(record, "command"), " ");
 }
 
-json_t *dc_test_names_find_all(const dc_test_names *names, const json_t *tests)
+void dc_test_names_free(dc_test_names *names)
 {
-    size_t i;
-    json_t *test, *found = json_array(), *seen = json_object();
-    json_array_foreach (tests, i, test) {
-        json_t *name = dc_test_names_find(names, test);
-        if (name && !json_object_get(seen, json_string_value(name))) {
-            json_object_set(seen, json_string_value(name), name);
-            json_array_append(found, name);
-        }
-        json_decref(name);
-    }
-    json_decref(seen);
-    return found;
+    DC_EACH (answer, names->answers)
+        json_decref(*answer);
+    free(names->answers.items);
+    dc_table_free(&names->listings);
 }

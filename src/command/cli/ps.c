@@ -6,7 +6,7 @@
 #include "src/command/cli/reporting.h"
 #include "src/command/ps/snapshot.h"
 #include "src/command/report/read.h"
-#include "src/command/report/review.h"
+#include "src/command/report/report.h"
 
 static error_t parse(int key, char *value, struct argp_state *state)
 {
@@ -59,8 +59,7 @@ dc_exit dc_command_ps(int argc, char **argv)
     json_t *snapshot = dc_snapshot_take();
     dc_stored_job stored = dc_stored_new();
     dc_read_snapshot(&stored, snapshot);
-    dc_report report = dc_report_build(stored, &reporting.leniency);
-    dc_report_review(&report, &files->known, false);
+    dc_report report = dc_report_judge(stored, &reporting.leniency, &files->known, false);
 
     dc_ranks ranks = dc_launched_ranks();
     dc_exit status;

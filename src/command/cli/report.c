@@ -1,7 +1,7 @@
+#include "src/command/report/report.h"
 #include "src/base/text/escape.h"
 #include "src/command/cli/reporting.h"
 #include "src/command/report/read.h"
-#include "src/command/report/review.h"
 
 enum {
     HTML = 0x100,
@@ -93,8 +93,7 @@ dc_exit dc_command_report(int argc, char **argv)
         dc_suppressions_free(&files->known);
         return DC_EXIT_USAGE;
     }
-    dc_report report = dc_report_build(stored, &chosen.reporting.leniency);
-    dc_report_review(&report, &files->known, false);
+    dc_report report = dc_report_judge(stored, &chosen.reporting.leniency, &files->known, false);
     dc_exit status = dc_report_save(&report, files) ? report.status : DC_EXIT_USAGE;
     dc_report_print(&report, dc_report_takes_stdout(files) ? stderr : stdout);
     dc_suppressions_free(&files->known);

@@ -3,7 +3,7 @@
 #include "src/command/cli/run_options.h"
 #include "src/command/report/interim.h"
 #include "src/command/report/read.h"
-#include "src/command/report/review.h"
+#include "src/command/report/report.h"
 #include "src/command/run/directory.h"
 #include "src/command/run/export.h"
 #include "src/command/run/prepare.h"
@@ -63,8 +63,8 @@ static int give_verdict(dc_run_options *chosen, dc_run_result *run)
     const char *directory = run->directory;
     dc_stored_job stored = dc_stored_new();
     dc_read_run(&stored, directory, run->document);
-    dc_report report = dc_report_build(stored, &chosen->reporting.leniency);
-    dc_report_review(&report, &chosen->reporting.files.known, true);
+    dc_report report =
+        dc_report_judge(stored, &chosen->reporting.leniency, &chosen->reporting.files.known, true);
     if (json_object_size(report.stored.test_names))
         dc_run_result_add(run, "tests", report.stored.test_names);
     bool saved = dc_report_save(&report, &chosen->reporting.files);

@@ -78,9 +78,10 @@ void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc
     for (size_t i = 0; i < campaign->cause_count; i++) {
         const dc_cause *cause = &campaign->causes[i];
         const dc_failure *failure = &cause->failure;
-        json_t *finding =
-            dc_verdict_add(verdict, failure->defect.rule, failure->defect.severity, cause->count,
-                           dc_json_text(dc_failure_message(failure).text));
+        json_t *finding = dc_verdict_add(verdict, (dc_verdict_finding){failure->defect.rule,
+                                                                       failure->defect.severity,
+                                                                       .count = cause->count});
+        json_object_set_new(finding, "message", dc_json_text(dc_failure_message(failure).text));
         json_object_set_new(finding, "remedy", json_string(dc_failure_remedy(failure)));
         if (failure->evidence[0])
             dc_finding_explain(finding, dc_json_text(failure->evidence));

@@ -13,6 +13,7 @@ dc_library(
         "//src/base/wording",
         "//src/command/memory",
         "//src/command/placement",
+        "//src/command/stack:frame",
         "//src/command/verdict",
         "@devcheck_jansson",
     ],

@@ -1,6 +1,7 @@
 /* Findings about calls, as a report gives them. */
 #include "src/base/wording/finding.h"
 #include "src/command/job/words.h"
+#include "src/command/stack/frame.h"
 
 static const char *uuid_of(const dc_job_process *process, int64_t ordinal)
 {
@@ -24,13 +25,12 @@ static void add_keys(json_t *added, const dc_job_finding *finding)
 {
     const dc_finding *call = finding->call;
     json_t *keys = json_pack(
-        "{s:s, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:s?, s:o, s:o}", "call",
-        dc_call_names[call->call], "label", dc_json_text(call->label.text), "region",
-        dc_json_word(call->region.text), "reported", (json_int_t)call->reported, "expected",
-        dc_json_number(call->expected), "ordinal", dc_json_number(call->ordinal), "stream",
-        stream_or_null(call->stream), "expected_stream", stream_or_null(call->expected_stream),
-        "cause", dc_pairing_names[call->pairing], "program", dc_json_text(finding->program),
-        "stack", finding->stack ? json_loads(finding->stack, 0, NULL) : json_array());
+        "{s:s, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:s?, s:o}", "call", dc_call_names[call->call],
+        "label", dc_json_text(call->label.text), "region", dc_json_word(call->region.text),
+        "reported", (json_int_t)call->reported, "expected", dc_json_number(call->expected),
+        "ordinal", dc_json_number(call->ordinal), "stream", stream_or_null(call->stream),
+        "expected_stream", stream_or_null(call->expected_stream), "cause",
+        dc_pairing_names[call->pairing], "program", dc_json_text(finding->program));
     if (finding->rule == DC_RULE_FOREIGN_MEMORY)
         json_object_set_new(keys, "owner", json_integer(call->owner));
     if (*call->view.text)
@@ -42,7 +42,7 @@ static void add_keys(json_t *added, const dc_job_finding *finding)
     json_decref(keys);
 }
 
-json_t *dc_words_add_call(const dc_job *job, const dc_merged_finding *entry, dc_verdict *verdict)
+void dc_words_for_call(const dc_job *job, const dc_merged_finding *entry, json_t *added)
 {
     const dc_job_finding *finding = &entry->finding;
     const dc_job_process *first = &job->processes[entry->processes.items[0]];
@@ -55,8 +55,7 @@ json_t *dc_words_add_call(const dc_job *job, const dc_merged_finding *entry, dc_
         first->rank == DC_NONE
             ? dc_json_text(words.subject)
             : dc_json_format("%s, %s", dc_names_of(job, &entry->processes).text, words.subject);
-    json_t *added = dc_verdict_add(verdict, finding->rule, finding->severity,
-                                   (uint64_t)finding->count, message);
+    json_object_set_new(added, "message", message);
     for (size_t i = 0; i < DC_COUNT(words.lines); i++)
         if (*words.lines[i])
             dc_finding_explain(added, dc_json_text(words.lines[i]));
@@ -67,6 +66,8 @@ json_t *dc_words_add_call(const dc_job *job, const dc_merged_finding *entry, dc_
         dc_finding_explain(added,
                            dc_json_format("in %s", dc_names_of(job, &entry->processes).text));
     add_keys(added, finding);
-    dc_names_add_keys(job, &entry->processes, added);
-    return added;
+    if (finding->is_others)
+        json_object_set_new(added, "stack", json_null());
+    else
+        dc_stack_add_keys(&entry->stack, added);
 }

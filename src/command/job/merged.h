@@ -2,13 +2,17 @@
 #ifndef DC_JOB_MERGED_H
 #define DC_JOB_MERGED_H
 
+#include "ref/suppress/suppress.h"
 #include "src/command/memory/list.h"
 #include "src/command/memory/table.h"
+#include "src/command/stack/stack.h"
 
 typedef struct {
     dc_job_finding finding; /* the first, with the sum of all counts */
     dc_numbers processes;   /* as indices into the job's, in the order in which they came */
     size_t order;
+    dc_stack stack;              /* empty until it is named */
+    dc_suppress_finding subject; /* set by dc_suppressions_apply() */
 } dc_merged_finding;
 
 /* Start from {0}. */

@@ -309,16 +309,12 @@ static void (*const words_of[DC_RULE_LIMIT])(const wording *) = {
     [DC_RULE_FAR_CPUS] = word_far_cpus,
 };
 
-json_t *dc_words_add_placement(const dc_job *job, const dc_merged_finding *entry,
-                               dc_verdict *verdict)
+void dc_words_for_placement(const dc_job *job, const dc_merged_finding *entry, json_t *added)
 {
     const dc_job_finding *finding = &entry->finding;
-    json_t *added = dc_verdict_add(
-        verdict, finding->rule, finding->severity, (uint64_t)finding->count,
-        dc_json_format("%s, in other ways", dc_names_of(job, &entry->processes).text));
-    dc_names_add_keys(job, &entry->processes, added);
-    if (!finding->is_others)
-        words_of[finding->rule](
-            &(wording){job, &entry->processes, finding, finding->process, added});
-    return added;
+    const wording w = {job, &entry->processes, finding, finding->process, added};
+    if (finding->is_others)
+        SAY(&w, "%s, in other ways", all_names(&w).text);
+    else
+        words_of[finding->rule](&w);
 }

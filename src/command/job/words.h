@@ -7,10 +7,13 @@
 #include "src/command/job/names.h"
 #include "src/command/verdict/verdict.h"
 
-/* Each adds a finding of its group, and returns it, borrowed. */
-json_t *dc_words_add_call(const dc_job *job, const dc_merged_finding *entry, dc_verdict *verdict);
-json_t *dc_words_add_placement(const dc_job *job, const dc_merged_finding *entry,
-                               dc_verdict *verdict);
+/* Adds a finding to the verdict, and returns it, borrowed. */
+json_t *dc_words_add_finding(const dc_job *job, const dc_merged_finding *entry,
+                             dc_verdict *verdict);
+
+/* For that: each gives the message and the other keys to a finding of its group. */
+void dc_words_for_call(const dc_job *job, const dc_merged_finding *entry, json_t *added);
+void dc_words_for_placement(const dc_job *job, const dc_merged_finding *entry, json_t *added);
 
 /* One plain sentence on the placement, such as "4 ranks share one GPU; 3 are idle". Empty for a job
  * that had nothing to do with GPUs. `merged` must be sorted. */

@@ -34,10 +34,10 @@ static void print(const dc_job *job, dc_merged *findings, const dc_leniency *len
 {
     dc_verdict verdict = dc_verdict_new(leniency);
     dc_merged_sort(findings);
+    dc_suppressions_apply(known, findings, leniency);
     DC_EACH (entry, findings->entries)
         if (!(*entry)->finding.call)
-            dc_words_add_placement(job, *entry, &verdict);
-    dc_suppressions_apply(known, verdict.document);
+            dc_words_add_finding(job, *entry, &verdict);
     const json_t *found = json_object_get(verdict.document, "findings");
     dc_phrase headline = dc_words_headline(job, findings);
     char *text = NULL;

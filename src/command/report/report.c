@@ -6,43 +6,30 @@
 
 #define TESTS_LISTED 1000
 
-/* A test's name, or under CTest the record from which that can be found. */
-static json_t *test_of(const dc_stored_process *details)
-{
-    if (details->test || !details->ctest)
-        return dc_json_text(details->test);
-    return json_loads(details->ctest, 0, NULL);
-}
-
 static json_t *tests_of(const dc_stored_job *stored, const dc_numbers *processes)
 {
     json_t *tests = json_array();
     dc_table seen = {0};
     DC_EACH (index, *processes) {
-        const dc_stored_process *details = &stored->details.items[*index];
-        const char *const key[] = {details->test, details->ctest};
-        if ((!key[0] && !key[1]) || seen.count == TESTS_LISTED)
-            continue;
-        size_t known = seen.count;
-        dc_table_at(&seen, key, sizeof key);
-        if (seen.count > known)
-            json_array_append_new(tests, test_of(details));
+        const char *test = stored->details.items[*index].test;
+        if (test && seen.count < TESTS_LISTED && dc_table_add(&seen, test, strlen(test)))
+            json_array_append_new(tests, dc_json_text(test));
     }
     dc_table_free(&seen);
     return tests;
 }
 
-static void add_findings(dc_report *report)
+static void add_findings(dc_report *report, const dc_suppressions *known)
 {
-    dc_merged_sort(&report->stored.findings);
     report->worded = json_array();
     DC_EACH (entry, report->stored.findings.entries) {
-        json_t *added = (*entry)->finding.call
-                            ? dc_words_add_call(&report->job, *entry, &report->verdict)
-                            : dc_words_add_placement(&report->job, *entry, &report->verdict);
+        json_t *added = dc_words_add_finding(&report->job, *entry, &report->verdict);
         json_object_set_new(added, "tests", tests_of(&report->stored, &(*entry)->processes));
+        dc_suppressions_explain(known, *entry, added);
         json_array_append(report->worded, added);
     }
+    json_object_set_new(report->verdict.document, "unused_suppressions",
+                        dc_suppressions_list_unused(known));
 }
 
 static dc_gap_details details_of(const void *stored, size_t process)
@@ -99,7 +86,22 @@ static void add_profile(dc_report *report)
     free(directories.items);
 }
 
-dc_report dc_report_build(dc_stored_job stored, const dc_leniency *leniency)
+static void conclude(dc_report *report, const dc_job_rule_state states[DC_RULE_LIMIT])
+{
+    const dc_stored_job *stored = &report->stored;
+    dc_verdict *verdict = &report->verdict;
+    size_t losses = json_array_size(stored->problems);
+    DC_EACH (run, stored->runs)
+        losses += run->losses != 0;
+    /* It is not the program's fault if the simulated node ends it at a call that it lacks. */
+    verdict->has_program_failed =
+        report->run->facts.status > 0 && !json_array_size(stored->missing_calls);
+    report->status = dc_verdict_conclude(
+        verdict, dc_job_may_pass(&report->job, &verdict->leniency, states, losses));
+}
+
+dc_report dc_report_judge(dc_stored_job stored, const dc_leniency *leniency, dc_suppressions *known,
+                          bool may_ask_ctest)
 {
     dc_read_count_snapshots(&stored);
     dc_report report = {.stored = stored,
@@ -110,39 +112,25 @@ dc_report dc_report_build(dc_stored_job stored, const dc_leniency *leniency)
                                 .is_snapshot = json_array_size(stored.snapshots) > 0},
                         .run = leading_run(&stored),
                         .verdict = dc_verdict_new(leniency)};
+    dc_merged *findings = &report.stored.findings;
     dc_job_storage storage = dc_pool_storage(&report.stored.pool);
-    dc_job_sink sink = dc_merged_sink(&report.stored.findings, report.job.processes);
+    dc_job_sink sink = dc_merged_sink(findings, report.job.processes);
     dc_job_judge(&report.job, leniency, &storage, &sink);
-    add_findings(&report);
+    dc_merged_sort(findings);
+    dc_report_name_tests(&report.stored, may_ask_ctest);
+    dc_report_name_stacks(findings);
+    dc_suppressions_apply(known, findings, leniency);
+
+    add_findings(&report, known);
     dc_job_rule_state states[DC_RULE_LIMIT];
-    dc_words_add_coverage(&report.job, &report.stored.findings, details_of, &report.stored,
-                          &report.verdict, states);
+    dc_words_add_coverage(&report.job, findings, details_of, &report.stored, &report.verdict,
+                          states);
     dc_report_describe(&report);
     add_profile(&report);
     dc_report_find_losses(&report);
     if (leniency->requires_witness)
         note_unwitnessed(&report);
-
-    size_t losses = json_array_size(report.stored.problems);
-    DC_EACH (run, stored.runs)
-        losses += run->losses != 0;
-    report.may_pass = dc_job_may_pass(&report.job, leniency, states, losses);
-    /* The simulated node ends a program at a call that it lacks, which is not the program's fault.
-     */
-    report.verdict.has_program_failed =
-        report.run->facts.status > 0 && !json_array_size(stored.missing_calls);
-    return report;
-}
-
-void dc_report_conclude(dc_report *report)
-{
-    report->status = dc_verdict_conclude(&report->verdict, report->may_pass);
-}
-
-dc_report dc_report_judge(dc_stored_job stored, const dc_leniency *leniency)
-{
-    dc_report report = dc_report_build(stored, leniency);
-    dc_report_conclude(&report);
+    conclude(&report, states);
     return report;
 }
 

@@ -125,7 +125,8 @@ bool dc_report_takes_stdout(const dc_report_files *files)
 static bool save_baseline(const dc_report *report, const dc_report_files *files)
 {
     if (report->job.process_count > 0)
-        return dc_suppressions_write(&files->known, report->verdict.document, files->baseline);
+        return dc_suppressions_write(&files->known, &report->stored.findings,
+                                     &report->verdict.leniency, files->baseline);
     dc_say("nothing was checked, so %s is left as it is", dc_shown(files->baseline).text);
     return true;
 }

@@ -16,15 +16,16 @@ dc_library(
     name = "stack",
     srcs = [
         "binary.h",
-        "stack.c",
+        "namer.c",
     ] + (WITH_ELFUTILS if ELFUTILS else ["binary_absent.c"]),
     hdrs = [
         "function_name.h",
-        "stack.h",
+        "namer.h",
     ],
     deps = [
         ":frame",
         "//ref",
+        "//src/command/memory",
         "//src/command/verdict:json",
         "@devcheck_elfutils",
     ],
@@ -34,9 +35,13 @@ dc_library(
 dc_library(
     name = "frame",
     srcs = ["frame.c"],
-    hdrs = ["frame.h"],
+    hdrs = [
+        "frame.h",
+        "stack.h",
+    ],
     deps = [
         "//ref",
+        "//src/command/memory",
         "//src/command/verdict:json",
     ],
 )

@@ -1,20 +1,9 @@
 #include "src/command/stack/address_map.h"
 
-#include <stdlib.h>
-
 void dc_address_map_add(dc_address_map *ranges, dc_address_range range)
 {
-    if (range.start <= 1 || range.end <= range.start)
-        return;
-    if (ranges->count == ranges->capacity) {
-        size_t capacity = 2 * ranges->capacity + 64;
-        dc_address_range *items = reallocarray(ranges->items, capacity, sizeof *items);
-        if (!items)
-            return;
-        ranges->items = items;
-        ranges->capacity = capacity;
-    }
-    ranges->items[ranges->count++] = range;
+    if (range.start > 1 && range.end > range.start)
+        *DC_APPEND(*ranges) = range;
 }
 
 static int compare_ranges(const void *first, const void *second)
@@ -30,8 +19,7 @@ static int compare_ranges(const void *first, const void *second)
 
 void dc_address_map_sort(dc_address_map *ranges)
 {
-    if (ranges->count)
-        qsort(ranges->items, ranges->count, sizeof *ranges->items, compare_ranges);
+    DC_SORT(*ranges, compare_ranges);
 }
 
 const dc_address_range *dc_address_map_find(const dc_address_map *ranges, uint64_t address)

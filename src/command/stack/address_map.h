@@ -2,8 +2,7 @@
 #ifndef DC_ADDRESS_MAP_H
 #define DC_ADDRESS_MAP_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "src/command/memory/list.h"
 
 typedef struct {
     uint64_t start, end;
@@ -11,13 +10,10 @@ typedef struct {
 } dc_address_range;
 
 /* Start with {0}, and free `items`. */
-typedef struct {
-    dc_address_range *items;
-    size_t count, capacity;
-} dc_address_map;
+typedef DC_LIST(dc_address_range) dc_address_map;
 
 /* An empty range is left out, and so is one at address 0 or 1, where linkers put the debug
- * information of code that they discarded. If memory is short, an address merely has no name. */
+ * information of code that they discarded. */
 void dc_address_map_add(dc_address_map *ranges, dc_address_range range);
 void dc_address_map_sort(dc_address_map *ranges);
 

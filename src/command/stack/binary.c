@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,7 +15,6 @@
 #include "src/command/stack/address_map.h"
 #include "src/command/stack/debug_info.h"
 #include "src/command/stack/function_name.h"
-#include "src/command/verdict/json.h"
 
 #define DEBUG_DIRECTORY "/usr/lib/debug"
 
@@ -99,10 +99,9 @@ static bool is_unchanged(const elf_file *file, const dc_binary_identity *identit
            status.st_mtime == identity->mtime;
 }
 
-static bool try_debug_file(dc_binary *binary, const char *build_id, json_t *path)
+static bool try_debug_file(dc_binary *binary, const char *build_id, const char *path)
 {
-    binary->separate = open_elf(json_string_value(path));
-    json_decref(path);
+    binary->separate = open_elf(path);
     if (binary->separate.elf && has_build_id(binary->separate.elf, build_id))
         binary->debug_info = dc_debug_info_open(binary->separate.elf);
     if (!binary->debug_info)
@@ -113,17 +112,21 @@ static bool try_debug_file(dc_binary *binary, const char *build_id, json_t *path
 /* The places of GDB's manual, "Debugging Information in Separate Files". */
 static void find_debug_file(dc_binary *binary, const char *path, const char *id)
 {
-    if (strlen(id) > 2 &&
-        try_debug_file(binary, id,
-                       dc_json_format(DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug", id, id + 2)))
-        return;
+    char place[PATH_MAX];
+    if (strlen(id) > 2) {
+        snprintf(place, sizeof place, DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug", id, id + 2);
+        if (try_debug_file(binary, id, place))
+            return;
+    }
     static const char *const places[] = {"%.*s%s", "%.*s.debug/%s", DEBUG_DIRECTORY "%.*s%s"};
     GElf_Word checksum;
     const char *link = dwelf_elf_gnu_debuglink(binary->code.elf, &checksum);
     int directory_length = (int)(basename(path) - path);
-    for (size_t i = 0; link && i < DC_COUNT(places); i++)
-        if (try_debug_file(binary, id, dc_json_format(places[i], directory_length, path, link)))
+    for (size_t i = 0; link && i < DC_COUNT(places); i++) {
+        snprintf(place, sizeof place, places[i], directory_length, path, link);
+        if (try_debug_file(binary, id, place))
             return;
+    }
 }
 
 static void read_symbols(Elf *elf, dc_address_map *symbols)
@@ -162,8 +165,8 @@ static const char *open_code(const dc_binary_identity *identity, elf_file *out)
 
 dc_binary *dc_binary_open(const dc_binary_identity *identity, const char **why_not)
 {
-    dc_binary *binary = calloc(1, sizeof *binary);
-    *why_not = binary ? open_code(identity, &binary->code) : "memory is short";
+    dc_binary *binary = dc_memory_or_stop(calloc(1, sizeof *binary));
+    *why_not = open_code(identity, &binary->code);
     if (*why_not) {
         free(binary);
         return NULL;
@@ -188,24 +191,21 @@ void dc_binary_close(dc_binary *binary)
     free(binary);
 }
 
-json_t *dc_binary_frames(dc_binary *binary, uint64_t address)
+void dc_binary_frames(dc_binary *binary, uint64_t address, dc_pool *pool, dc_frames *frames)
 {
-    json_t *frames = json_array();
     if (binary->debug_info)
-        dc_debug_info_frames(binary->debug_info, address, frames);
-    if (!json_array_size(frames))
-        json_array_append_new(frames, json_pack("{s:n, s:n, s:n}", "function", "file", "line"));
+        dc_debug_info_frames(binary->debug_info, address, pool, frames);
+    if (!frames->count)
+        *DC_APPEND(*frames) = DC_FRAME_UNNAMED;
 
-    json_t *outermost = json_array_get(frames, json_array_size(frames) - 1);
+    dc_frame *outermost = &frames->items[frames->count - 1];
     const dc_address_range *symbol = dc_address_map_find(&binary->symbols, address);
     if (!symbol)
-        return frames;
-    json_object_set_new(outermost, "function_offset",
-                        json_integer((json_int_t)(address - symbol->start)));
-    if (!dc_text_at(outermost, "function")) {
+        return;
+    outermost->offset = (int64_t)(address - symbol->start);
+    if (!outermost->function) {
         char *name = dc_function_name_of_symbol((const char *)symbol->value);
-        json_object_set_new(outermost, "function", dc_json_text(name));
+        outermost->function = dc_pool_text(pool, name);
         free(name);
     }
-    return frames;
 }

@@ -3,8 +3,8 @@
 #ifndef DC_BINARY_H
 #define DC_BINARY_H
 
-#include <jansson.h>
-#include <stdint.h>
+#include "src/command/memory/pool.h"
+#include "src/command/stack/stack.h"
 
 /* The file that a process had loaded. */
 typedef struct {
@@ -19,9 +19,9 @@ typedef struct dc_binary dc_binary;
 dc_binary *dc_binary_open(const dc_binary_identity *identity, const char **why_not);
 void dc_binary_close(dc_binary *binary);
 
-/* A new list of the frames at an address, innermost first: those that were inlined, and then the
- * function that holds them. It is never empty. Each has "function", "file" and "line", or null for
- * them, and "function_offset" where there is a symbol. */
-json_t *dc_binary_frames(dc_binary *binary, uint64_t address);
+/* Adds to the empty list `frames` those at an address, at least one: the functions that were
+ * inlined, innermost first, and then the one that holds them. Only that has an offset, and none
+ * has a module. Their texts live in `pool`. */
+void dc_binary_frames(dc_binary *binary, uint64_t address, dc_pool *pool, dc_frames *frames);
 
 #endif

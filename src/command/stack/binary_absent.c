@@ -13,9 +13,7 @@ void dc_binary_close(dc_binary *binary)
     (void)binary;
 }
 
-json_t *dc_binary_frames(dc_binary *binary, uint64_t address)
+void dc_binary_frames(dc_binary *binary, uint64_t address, dc_pool *pool, dc_frames *frames)
 {
-    (void)binary;
-    (void)address;
-    return NULL;
+    (void)binary, (void)address, (void)pool, (void)frames;
 }

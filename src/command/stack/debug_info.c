@@ -3,12 +3,12 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "ref/status.h"
 #include "src/command/stack/address_map.h"
 #include "src/command/stack/function_name.h"
-#include "src/command/verdict/json.h"
 
 /* Of entries within entries. It also ends a loop of references in a damaged file. */
 #define NESTING_MAX 128
@@ -20,8 +20,7 @@
 typedef struct unit {
     Dwarf_Die lines, entries; /* these differ under -gsplit-dwarf */
     dc_address_map functions; /* to their entries' offsets */
-    dc_address_map
-        parents; /* of the entries that were passed in finding those, by address in memory */
+    dc_address_map parents;   /* of the entries passed in finding those, by address in memory */
     bool has_outer_functions, has_nested_functions;
     struct unit *next;
 } unit;
@@ -41,21 +40,17 @@ static void add_ranges(Dwarf_Die *entry, uintptr_t value, dc_address_map *ranges
 
 dc_debug_info *dc_debug_info_open(Elf *elf)
 {
-    dc_debug_info *info = calloc(1, sizeof *info);
-    if (info)
-        info->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    dc_debug_info *info = dc_memory_or_stop(calloc(1, sizeof *info));
+    info->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     Dwarf_CU *each = NULL;
     Dwarf_Die root;
-    while (info && info->dwarf &&
-           dwarf_get_units(info->dwarf, each, &each, NULL, NULL, &root, NULL) == 0) {
-        unit *added = malloc(sizeof *added);
-        if (!added)
-            break;
+    while (info->dwarf && dwarf_get_units(info->dwarf, each, &each, NULL, NULL, &root, NULL) == 0) {
+        unit *added = dc_memory_or_stop(malloc(sizeof *added));
         *added = (unit){.lines = root, .entries = root, .next = info->units};
         info->units = added;
         add_ranges(&root, (uintptr_t)added, &info->unit_ranges);
     }
-    if (!info || !info->unit_ranges.count) {
+    if (!info->unit_ranges.count) {
         dc_debug_info_close(info);
         return NULL;
     }
@@ -199,38 +194,37 @@ static char *name_of(const unit *in, Dwarf_Die *function)
     return name;
 }
 
-static json_t *source_path(unit *in, const char *file)
+static const char *source_path(unit *in, const char *file, dc_pool *pool)
 {
     static const char bazel_root[] = "/proc/self/cwd/";
     Dwarf_Attribute attribute;
     const char *directory = dwarf_formstring(dwarf_attr(&in->lines, DW_AT_comp_dir, &attribute));
     if (!file)
-        return json_null();
+        return NULL;
     char joined[PATH_MAX], resolved[PATH_MAX];
     bool is_whole = *file == '/' || !directory || *directory != '/';
     snprintf(joined, sizeof joined, "%s%s%s", is_whole ? "" : directory, is_whole ? "" : "/", file);
     if (!strncmp(joined, bazel_root, strlen(bazel_root)))
-        return dc_json_text(joined + strlen(bazel_root));
+        return dc_pool_text(pool, joined + strlen(bazel_root));
     bool has_dots = *joined == '/' && (strstr(joined, "/../") || strstr(joined, "/./"));
-    return dc_json_text(has_dots && realpath(joined, resolved) ? resolved : joined);
+    return dc_pool_text(pool, has_dots && realpath(joined, resolved) ? resolved : joined);
 }
 
-static json_t *frame_at(unit *in, const char *file, int64_t line)
-{
-    return json_pack("{s:n, s:o, s:o}", "function", "file", source_path(in, file), "line",
-                     dc_json_number(file && line > 0 ? line : DC_NONE));
-}
+typedef struct {
+    const char *file; /* as the unit spells it, or NULL */
+    int64_t line;
+} position;
 
-static json_t *frame_at_address(unit *in, uint64_t address)
+static position position_of_address(unit *in, uint64_t address)
 {
     Dwarf_Line *row = dwarf_getsrc_die(&in->lines, address);
     int line = 0;
     dwarf_lineno(row, &line);
-    return frame_at(in, dwarf_linesrc(row, NULL, NULL), line);
+    return (position){dwarf_linesrc(row, NULL, NULL), line};
 }
 
 /* Where the caller of an inlined function is. */
-static json_t *frame_at_call(unit *in, Dwarf_Die *inlined)
+static position position_of_call(unit *in, Dwarf_Die *inlined)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word file, line = 0;
@@ -238,7 +232,7 @@ static json_t *frame_at_call(unit *in, Dwarf_Die *inlined)
     dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line);
     bool has_file = dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) == 0 &&
                     dwarf_getsrcfiles(&in->lines, &files, NULL) == 0;
-    return frame_at(in, has_file ? dwarf_filesrc(files, file, NULL, NULL) : NULL, (int64_t)line);
+    return (position){has_file ? dwarf_filesrc(files, file, NULL, NULL) : NULL, (int64_t)line};
 }
 
 static bool find_inlined(Dwarf_Die *parent, uint64_t address, int depth, Dwarf_Die *out)
@@ -258,25 +252,39 @@ static bool find_inlined(Dwarf_Die *parent, uint64_t address, int depth, Dwarf_D
     return false;
 }
 
-void dc_debug_info_frames(dc_debug_info *info, uint64_t address, json_t *frames)
+static dc_frame frame_at(unit *in, position at, dc_pool *pool)
+{
+    dc_frame frame = DC_FRAME_UNNAMED;
+    frame.file = source_path(in, at.file, pool);
+    frame.line = at.file && at.line > 0 ? at.line : DC_NONE;
+    return frame;
+}
+
+/* Those of what is inlined into the function at that address, and then its own. */
+static void add_frames(unit *in, Dwarf_Die *function, uint64_t address, int depth, dc_pool *pool,
+                       dc_frames *frames)
+{
+    Dwarf_Die inlined;
+    bool is_caller = depth < NESTING_MAX && find_inlined(function, address, 0, &inlined);
+    if (is_caller)
+        add_frames(in, &inlined, address, depth + 1, pool, frames);
+    dc_frame frame = frame_at(
+        in, is_caller ? position_of_call(in, &inlined) : position_of_address(in, address), pool);
+    char *name = name_of(in, function);
+    frame.function = dc_pool_text(pool, name);
+    free(name);
+    *DC_APPEND(*frames) = frame;
+}
+
+void dc_debug_info_frames(dc_debug_info *info, uint64_t address, dc_pool *pool, dc_frames *frames)
 {
     const dc_address_range *range = dc_address_map_find(&info->unit_ranges, address);
     if (!range)
         return;
     unit *in = (unit *)range->value;
-    Dwarf_Die function, inlined;
-    if (!find_function(in, address, &function)) {
-        json_array_append_new(frames, frame_at_address(in, address));
-        return;
-    }
-    for (;; function = inlined) {
-        bool is_innermost = !find_inlined(&function, address, 0, &inlined);
-        json_t *frame = is_innermost ? frame_at_address(in, address) : frame_at_call(in, &inlined);
-        char *name = name_of(in, &function);
-        json_object_set_new(frame, "function", dc_json_text(name));
-        free(name);
-        json_array_insert_new(frames, 0, frame);
-        if (is_innermost)
-            return;
-    }
+    Dwarf_Die function;
+    if (find_function(in, address, &function))
+        add_frames(in, &function, address, 0, pool, frames);
+    else
+        *DC_APPEND(*frames) = frame_at(in, position_of_address(in, address), pool);
 }

@@ -2,9 +2,10 @@
 #ifndef DC_DEBUG_INFO_H
 #define DC_DEBUG_INFO_H
 
-#include <jansson.h>
 #include <libelf.h>
-#include <stdint.h>
+
+#include "src/command/memory/pool.h"
+#include "src/command/stack/stack.h"
 
 typedef struct dc_debug_info dc_debug_info;
 
@@ -13,6 +14,6 @@ dc_debug_info *dc_debug_info_open(Elf *elf);
 void dc_debug_info_close(dc_debug_info *info);
 
 /* Adds to the empty list `frames` what it knows of the address, as dc_binary_frames() describes. */
-void dc_debug_info_frames(dc_debug_info *info, uint64_t address, json_t *frames);
+void dc_debug_info_frames(dc_debug_info *info, uint64_t address, dc_pool *pool, dc_frames *frames);
 
 #endif

@@ -1,16 +1,26 @@
-/* Turns the addresses in a finding's stack into names. For one thread. */
+/* A call stack whose addresses have been named. */
 #ifndef DC_STACK_H
 #define DC_STACK_H
 
-#include <jansson.h>
+#include "ref/status.h"
+#include "ref/suppress/frame.h"
+#include "src/command/memory/list.h"
 
-/* In each of a list of findings, "stack" holds return addresses, innermost first, as "module",
- * "offset" and "build_id" (or "size" and "mtime"). Afterwards it holds frames, up to `main`:
- *
- *     {"function": "solver::step", "file": "/src/solver.cpp", "line": 42,
- *      "module": "/build/app", "offset": 4660, "function_offset": 52}
- *
- * What is not known is null, and "note" says why. "site" becomes the user's own frame, or null. */
-void dc_stack_name(json_t *findings);
+typedef DC_LIST(dc_frame) dc_frames;
+
+#define DC_FRAME_UNNAMED ((dc_frame){.line = DC_NONE, .offset = DC_NONE})
+
+/* The return address that a frame was named from. Inlined functions share one. */
+typedef struct {
+    int64_t offset;   /* from the module's load address */
+    const char *note; /* why the frame has no source file, or NULL */
+} dc_stack_address;
+
+/* Innermost first, up to `main`. */
+typedef struct {
+    const dc_frame *frames;
+    const dc_stack_address *addresses; /* one for each frame */
+    size_t depth;
+} dc_stack;
 
 #endif

@@ -10,8 +10,8 @@ dc_library(
         "//ref",
         "//src/base/system",
         "//src/base/text",
+        "//src/command/job",
         "//src/command/memory",
-        "//src/command/stack:frame",
-        "//src/command/verdict:json",
+        "//src/command/verdict",
     ],
 )

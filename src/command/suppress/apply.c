@@ -1,31 +1,56 @@
-#include <stdlib.h>
-
-#include "src/command/stack/frame.h"
 #include "src/command/suppress/suppress.h"
-#include "src/command/verdict/json.h"
+#include "src/command/verdict/verdict.h"
 
-static const char *const lists[] = {"findings", "advice"};
-
-dc_suppress_finding dc_suppressions_subject(const json_t *finding)
+static dc_suppress_finding subject_of(const dc_merged_finding *entry)
 {
-    const json_t *named = json_object_get(finding, "stack");
-    dc_frame *stack = calloc(json_array_size(named) + 1, sizeof *stack);
-    size_t depth = stack ? json_array_size(named) : 0;
-    for (size_t i = 0; i < depth; i++)
-        stack[i] = dc_stack_frame(json_array_get(named, i));
-    return (dc_suppress_finding){.rule = dc_text_at(finding, "rule"),
-                                 .label = dc_text_at(finding, "label"),
-                                 .region = dc_text_at(finding, "region"),
-                                 .program = dc_text_at(finding, "program"),
-                                 .stack = stack,
-                                 .depth = depth,
-                                 .site = dc_frame_call_site(stack, depth)};
+    const dc_job_finding *finding = &entry->finding;
+    const dc_stack *stack = &entry->stack;
+    dc_suppress_finding subject = {.rule = dc_rules[finding->rule].id};
+    if (!finding->call || finding->is_others)
+        return subject;
+    subject.label = finding->call->label.text;
+    subject.region = *finding->call->region.text ? finding->call->region.text : NULL;
+    subject.program = finding->program;
+    subject.stack = stack->frames;
+    subject.depth = stack->depth;
+    subject.site = dc_frame_call_site(stack->frames, stack->depth);
+    return subject;
+}
+
+/* --allow takes its findings first, so they use up no entry's `sites`. */
+static void suppress(dc_suppressions *known, dc_merged *findings, const dc_leniency *leniency)
+{
+    DC_LIST(dc_suppress_finding) subjects = {0};
+    DC_EACH (entry, findings->entries)
+        if (!leniency->allowed[(*entry)->finding.rule])
+            *DC_APPEND(subjects) = (*entry)->subject;
+    if (!subjects.count)
+        return;
+    dc_suppress_apply(known->entries.items, known->entries.count, subjects.items, subjects.count,
+                      dc_pool_take(&findings->pool, subjects.count, sizeof(void *)));
+    const dc_suppress_finding *outcome = subjects.items;
+    DC_EACH (entry, findings->entries)
+        if (!leniency->allowed[(*entry)->finding.rule])
+            (*entry)->subject = *outcome++;
+    free(subjects.items);
+}
+
+void dc_suppressions_apply(dc_suppressions *known, dc_merged *findings, const dc_leniency *leniency)
+{
+    DC_EACH (entry, findings->entries)
+        (*entry)->subject = subject_of(*entry);
+    suppress(known, findings, leniency);
+    /* An entry for a finding that was allowed is not stale. */
+    DC_EACH (entry, findings->entries)
+        if (leniency->allowed[(*entry)->finding.rule])
+            DC_EACH (suppression, known->entries)
+                suppression->matched |= dc_suppress_matches(suppression, &(*entry)->subject);
 }
 
 static const char *path_of(const dc_suppressions *known, const dc_suppression *entry)
 {
-    const dc_suppression_file *file = known->files;
-    while (known->entries + file->entries_end <= entry)
+    const dc_suppression_file *file = known->files.items;
+    while (known->entries.items + file->entries_end <= entry)
         file++;
     return file->path;
 }
@@ -37,84 +62,25 @@ static json_t *entry_json(const dc_suppressions *known, const dc_suppression *en
                      dc_json_format("%.*s", (int)entry->rule.length, entry->rule.start));
 }
 
-static void explain_excess(const dc_suppressions *known, const dc_suppression *entry,
-                           json_t *finding)
+void dc_suppressions_explain(const dc_suppressions *known, const dc_merged_finding *entry,
+                             json_t *finding)
 {
-    json_array_append_new(
-        json_object_get(finding, "details"),
-        dc_json_format("%s:%zu allows %zu call site%s like this one, and there are %zu",
-                       path_of(known, entry), entry->line, entry->sites_allowed,
-                       entry->sites_allowed == 1 ? "" : "s", entry->sites_found));
+    const dc_suppression *taker = entry->subject.suppressed_by, *exceeded = entry->subject.exceeded;
+    if (taker)
+        json_object_set_new(finding, "suppression", entry_json(known, taker));
+    else if (exceeded)
+        dc_finding_explain(
+            finding,
+            dc_json_format("%s:%zu allows %zu call site%s like this one, and there are %zu",
+                           path_of(known, exceeded), exceeded->line, exceeded->sites_allowed,
+                           exceeded->sites_allowed == 1 ? "" : "s", exceeded->sites_found));
 }
 
-/* Takes one outcome for each of the list's findings, and returns the next. */
-static const dc_suppress_finding *move_suppressed(const dc_suppressions *known, json_t *document,
-                                                  const char *list,
-                                                  const dc_suppress_finding *outcome)
-{
-    if (!json_object_get(document, list))
-        return outcome;
-    size_t i;
-    json_t *finding, *kept = json_array();
-    json_array_foreach (json_object_get(document, list), i, finding) {
-        if (outcome->suppressed_by)
-            json_object_set_new(finding, "suppression", entry_json(known, outcome->suppressed_by));
-        else if (outcome->exceeded)
-            explain_excess(known, outcome->exceeded, finding);
-        json_array_append(outcome->suppressed_by ? json_object_get(document, "suppressed") : kept,
-                          finding);
-        outcome++;
-    }
-    json_object_set_new(document, list, kept);
-    return outcome;
-}
-
-static void suppress(dc_suppressions *known, json_t *document)
-{
-    json_t *all = json_array();
-    for (size_t i = 0; i < DC_COUNT(lists); i++)
-        json_array_extend(all, json_object_get(document, lists[i]));
-    size_t count = json_array_size(all);
-    dc_suppress_finding *subjects = calloc(count + 1, sizeof *subjects);
-    const dc_suppress_finding **sites = calloc(count + 1, sizeof(void *));
-    if (subjects && sites) {
-        for (size_t i = 0; i < count; i++)
-            subjects[i] = dc_suppressions_subject(json_array_get(all, i));
-        dc_suppress_apply(known->entries, known->entry_count, subjects, count, sites);
-        const dc_suppress_finding *outcome = subjects;
-        for (size_t i = 0; i < DC_COUNT(lists); i++)
-            outcome = move_suppressed(known, document, lists[i], outcome);
-        for (size_t i = 0; i < count; i++)
-            free((void *)subjects[i].stack);
-    }
-    free(sites);
-    free(subjects);
-    json_decref(all);
-}
-
-/* --allow took its findings first. An entry for one of them is not stale. */
-static void match_allowed(dc_suppressions *known, const json_t *allowed)
-{
-    size_t i;
-    const json_t *finding;
-    json_array_foreach (allowed, i, finding) {
-        dc_suppress_finding subject = dc_suppressions_subject(finding);
-        for (size_t j = 0; j < known->entry_count; j++)
-            known->entries[j].matched |= dc_suppress_matches(&known->entries[j], &subject);
-        free((void *)subject.stack);
-    }
-}
-
-void dc_suppressions_apply(dc_suppressions *known, json_t *document)
+json_t *dc_suppressions_list_unused(const dc_suppressions *known)
 {
     json_t *unused = json_array();
-    json_object_set_new(document, "suppressed", json_array());
-    json_object_set_new(document, "unused_suppressions", unused);
-    if (!known->entry_count)
-        return;
-    suppress(known, document);
-    match_allowed(known, json_object_get(document, "allowed"));
-    for (size_t i = 0; i < known->entry_count; i++)
-        if (!known->entries[i].matched)
-            json_array_append_new(unused, entry_json(known, &known->entries[i]));
+    DC_EACH (entry, known->entries)
+        if (!entry->matched)
+            json_array_append_new(unused, entry_json(known, entry));
+    return unused;
 }

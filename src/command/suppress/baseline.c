@@ -3,18 +3,20 @@
 
 #include "ref/rules.h"
 #include "src/base/text/escape.h"
+#include "src/base/text/output.h"
+#include "src/base/text/terminal.h"
 #include "src/command/suppress/suppress.h"
-#include "src/command/verdict/json.h"
 
-#define HEADER                                                                                     \
-    "# Known findings, for `devcheck run --suppressions`. An entry covers what matches all of "    \
-    "its\n"                                                                                        \
-    "# lines, at no more than `sites` places in the source. * and ? are wildcards.\n"
+static const char header[] =
+    "# Known findings, for `devcheck run --suppressions`. An entry covers what matches all of its\n"
+    "# lines, at no more than `sites` places in the source. * and ? are wildcards.\n";
 
 typedef struct {
     dc_suppress_finding finding;
     dc_suppress_baseline baseline;
 } row;
+
+typedef DC_LIST(row) row_list;
 
 /* What is left out sorts last, so that the broader entry takes only what the narrower one left. */
 static int compare_values(const char *a, const char *b)
@@ -80,10 +82,9 @@ static void print_entry(FILE *file, const row *rows, size_t count)
         fprintf(file, "sites = %zu\n", count_sites(rows, count));
 }
 
-static size_t print_entries(FILE *file, row *rows, size_t count)
+static size_t print_entries(FILE *file, const row *rows, size_t count)
 {
     size_t entries = 0;
-    qsort(rows, count, sizeof *rows, compare_rows);
     for (size_t start = 0, end = 0; start < count; start = end, entries++) {
         while (end < count && compare_rows(&rows[start], &rows[end]) == 0)
             end++;
@@ -92,20 +93,32 @@ static size_t print_entries(FILE *file, row *rows, size_t count)
     return entries;
 }
 
-static size_t fill_rows(const json_t *findings, row *rows)
+static bool needs_entry(const dc_merged_finding *entry, const dc_leniency *leniency,
+                        bool keeps_old_entries)
 {
-    size_t i, count = 0, left_out = 0, without_lines = 0;
-    const json_t *finding;
-    json_array_foreach (findings, i, finding) {
-        row *added = &rows[count];
-        added->finding = dc_suppressions_subject(finding);
-        if (dc_suppress_baseline_of(&added->finding, &added->baseline) != DC_OK) {
-            free((void *)added->finding.stack);
+    const dc_job_finding *finding = &entry->finding;
+    if (entry->subject.suppressed_by)
+        return !keeps_old_entries;
+    return !leniency->allowed[finding->rule] &&
+           dc_verdict_severity(leniency, finding->rule, finding->severity) != DC_ADVICE;
+}
+
+/* In order. The caller frees the items. */
+static row_list list_rows(const dc_merged *findings, const dc_leniency *leniency,
+                          bool keeps_old_entries)
+{
+    row_list rows = {0};
+    size_t left_out = 0, without_lines = 0;
+    DC_EACH (entry, findings->entries) {
+        row added = {.finding = (*entry)->subject};
+        if (!needs_entry(*entry, leniency, keeps_old_entries))
+            continue;
+        if (dc_suppress_baseline_of(&added.finding, &added.baseline) != DC_OK) {
             left_out++;
             continue;
         }
-        without_lines += added->baseline.limits_sites && added->finding.site->line == DC_NONE;
-        count++;
+        without_lines += added.baseline.limits_sites && added.finding.site->line == DC_NONE;
+        *DC_APPEND(rows) = added;
     }
     if (left_out)
         dc_say("the suppressions leave out the findings that were too many to keep apart, since an "
@@ -113,30 +126,25 @@ static size_t fill_rows(const json_t *findings, row *rows)
     if (without_lines)
         dc_say("some call sites have no line, so their entries may not survive a rebuild; build "
                "with -g");
-    return count;
+    DC_SORT(rows, compare_rows);
+    return rows;
 }
 
-bool dc_suppressions_write(const dc_suppressions *known, const json_t *document, const char *path)
+bool dc_suppressions_write(const dc_suppressions *known, const dc_merged *findings,
+                           const dc_leniency *leniency, const char *path)
 {
     const dc_suppression_file *old = dc_suppressions_file_at(known, path);
-    json_t *findings = json_copy(json_object_get(document, "findings"));
-    if (!old)
-        json_array_extend(findings, json_object_get(document, "suppressed"));
-    row *rows = calloc(json_array_size(findings) + 1, sizeof *rows);
-    FILE *file = rows ? dc_output_open(path) : NULL;
-    bool saved = false;
-    if (file) {
-        const char *start = old && *old->text ? old->text : HEADER;
-        fprintf(file, "%s%s", start, start[strlen(start) - 1] == '\n' ? "" : "\n");
-        size_t count = fill_rows(findings, rows), entries = print_entries(file, rows, count);
-        saved = dc_output_close(file, path);
-        if (saved && file != stdout)
-            dc_say("%s %zu suppression%s to %s", old ? "added" : "wrote", entries,
-                   entries == 1 ? "" : "s", dc_shown(path).text);
-        while (count > 0)
-            free((void *)rows[--count].finding.stack);
-    }
-    free(rows);
-    json_decref(findings);
+    FILE *file = dc_output_open(path);
+    if (!file)
+        return false;
+    const char *start = old && *old->text ? old->text : header;
+    fprintf(file, "%s%s", start, start[strlen(start) - 1] == '\n' ? "" : "\n");
+    row_list rows = list_rows(findings, leniency, old != NULL);
+    size_t entries = print_entries(file, rows.items, rows.count);
+    free(rows.items);
+    bool is_quiet = file == stdout, saved = dc_output_close(file, path);
+    if (saved && !is_quiet)
+        dc_say("%s %zu suppression%s to %s", old ? "added" : "wrote", entries,
+               entries == 1 ? "" : "s", dc_shown(path).text);
     return saved;
 }

@@ -56,43 +56,25 @@ static void complain(const char *path, const dc_suppress_reader *reader)
     dc_say("%s:%zu: %s", dc_shown(path).text, reader->line, message);
 }
 
-static bool add_entry(dc_suppressions *known, const dc_suppression *entry)
-{
-    if (known->entry_count == known->capacity) {
-        size_t capacity = 2 * known->capacity + 16;
-        dc_suppression *entries = reallocarray(known->entries, capacity, sizeof *entries);
-        if (!entries)
-            return false;
-        known->entries = entries;
-        known->capacity = capacity;
-    }
-    known->entries[known->entry_count++] = *entry;
-    return true;
-}
-
 bool dc_suppressions_load(dc_suppressions *known, const char *path)
 {
     size_t size;
     char *text = dc_file_load(path, &size);
-    dc_suppression_file *files =
-        text ? reallocarray(known->files, known->file_count + 1, sizeof *files) : NULL;
-    if (!files) {
-        free(text);
+    if (!text)
         return false;
-    }
-    known->files = files;
-    dc_suppression_file *file = &files[known->file_count++];
-    *file = (dc_suppression_file){path, text, known->entry_count};
+    dc_suppression_file *file = DC_APPEND(known->files);
+    *file = (dc_suppression_file){path, text, known->entries.count};
 
     dc_suppress_reader reader = {.rest = {text, size}};
     dc_suppression entry;
     dc_status status;
     while ((status = dc_suppress_read(&reader, &entry)) == DC_OK) {
-        if (known->entry_count == ENTRIES_MAX || !add_entry(known, &entry)) {
+        if (known->entries.count == ENTRIES_MAX) {
             dc_say("%s:%zu: there is room for only %zu suppressions; a wildcard covers many",
-                   dc_shown(path).text, entry.line, known->entry_count);
+                   dc_shown(path).text, entry.line, known->entries.count);
             return false;
         }
+        *DC_APPEND(known->entries) = entry;
         file->entries_end++;
     }
     if (status == DC_ERR_SYNTAX)
@@ -103,18 +85,18 @@ bool dc_suppressions_load(dc_suppressions *known, const char *path)
 const dc_suppression_file *dc_suppressions_file_at(const dc_suppressions *known, const char *path)
 {
     struct stat wanted, each;
-    for (size_t i = 0; i < known->file_count; i++)
-        if (stat(path, &wanted) == 0 && stat(known->files[i].path, &each) == 0 &&
+    DC_EACH (file, known->files)
+        if (stat(path, &wanted) == 0 && stat(file->path, &each) == 0 &&
             each.st_dev == wanted.st_dev && each.st_ino == wanted.st_ino)
-            return &known->files[i];
+            return file;
     return NULL;
 }
 
 void dc_suppressions_free(dc_suppressions *known)
 {
-    for (size_t i = 0; i < known->file_count; i++)
-        free(known->files[i].text);
-    free(known->files);
-    free(known->entries);
+    DC_EACH (file, known->files)
+        free(file->text);
+    free(known->files.items);
+    free(known->entries.items);
     *known = (dc_suppressions){0};
 }

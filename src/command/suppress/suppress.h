@@ -1,11 +1,12 @@
-/* --suppressions and --write-suppressions, on a report's JSON document. For one thread. */
+/* --suppressions and --write-suppressions. For one thread. */
 #ifndef DC_COMMAND_SUPPRESS_H
 #define DC_COMMAND_SUPPRESS_H
 
 #include <jansson.h>
 #include <stdbool.h>
 
-#include "ref/suppress/suppress.h"
+#include "ref/verdict/verdict.h"
+#include "src/command/job/merged.h"
 
 typedef struct {
     const char *path;
@@ -15,10 +16,8 @@ typedef struct {
 
 /* Start with {0}. */
 typedef struct {
-    dc_suppression_file *files;
-    size_t file_count;
-    dc_suppression *entries;
-    size_t entry_count, capacity;
+    DC_LIST(dc_suppression_file) files;
+    DC_LIST(dc_suppression) entries;
 } dc_suppressions;
 
 /* Adds a file's entries, and borrows `path`. False after a message that names the bad line. */
@@ -28,15 +27,23 @@ void dc_suppressions_free(dc_suppressions *known);
 /* The loaded file that `path` leads to, or NULL. */
 const dc_suppression_file *dc_suppressions_file_at(const dc_suppressions *known, const char *path);
 
-/* Moves what the entries match from "findings" and "advice" to "suppressed", and lists those that
- * matched nothing under "unused_suppressions". The stacks must have their names. */
-void dc_suppressions_apply(dc_suppressions *known, json_t *document);
+/* Sets each finding's `subject`, which says whether it is suppressed. Name the stacks first. */
+void dc_suppressions_apply(dc_suppressions *known, dc_merged *findings,
+                           const dc_leniency *leniency);
 
-/* After that, writes entries for all the findings, suppressed or not. If `path` is one of the files
- * that were loaded, its text stays and only what is new is added. False after a message. */
-bool dc_suppressions_write(const dc_suppressions *known, const json_t *document, const char *path);
+/* The rest are for after that. */
 
-/* A finding as an entry sees it. Its strings are borrowed; free `stack`. */
-dc_suppress_finding dc_suppressions_subject(const json_t *finding);
+/* Tells a finding of the report which entry took it, or why the one that matched did not. */
+void dc_suppressions_explain(const dc_suppressions *known, const dc_merged_finding *entry,
+                             json_t *finding);
+
+/* A new list of the entries that matched nothing. */
+json_t *dc_suppressions_list_unused(const dc_suppressions *known);
+
+/* Writes entries for the errors and warnings, and for all that was suppressed. If `path` is one of
+ * the files that were loaded, its text stays and only what is new is added. False after a
+ * message. */
+bool dc_suppressions_write(const dc_suppressions *known, const dc_merged *findings,
+                           const dc_leniency *leniency, const char *path);
 
 #endif

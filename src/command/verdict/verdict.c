@@ -4,8 +4,9 @@
 
 dc_verdict dc_verdict_new(const dc_leniency *leniency)
 {
-    json_t *document = json_pack("{s:i, s:s, s:[], s:[], s:[], s:[]}", "format", 1, "verdict",
-                                 "unchecked", "findings", "advice", "allowed", "unchecked");
+    json_t *document =
+        json_pack("{s:i, s:s, s:[], s:[], s:[], s:[], s:[]}", "format", 1, "verdict", "unchecked",
+                  "findings", "advice", "allowed", "suppressed", "unchecked");
     return (dc_verdict){.document = document, .leniency = *leniency};
 }
 
@@ -15,19 +16,25 @@ void dc_verdict_free(dc_verdict *verdict)
     verdict->document = NULL;
 }
 
-json_t *dc_verdict_add(dc_verdict *verdict, dc_rule rule, dc_severity severity, uint64_t count,
-                       json_t *message)
+json_t *dc_verdict_add(dc_verdict *verdict, dc_verdict_finding found)
 {
-    severity = dc_verdict_severity(&verdict->leniency, rule, severity);
-    const char *key = verdict->leniency.allowed[rule] ? "allowed"
-                      : severity == DC_ADVICE         ? "advice"
-                                                      : "findings";
-    json_t *finding = json_pack("{s:s, s:s, s:I, s:o, s:[], s:s}", "rule", dc_rules[rule].id,
-                                "severity", dc_severity_names[severity], "count",
-                                (json_int_t)(count > INT64_MAX ? INT64_MAX : count), "message",
-                                message, "details", "remedy", dc_rules[rule].remedy);
-    json_t *list = json_object_get(verdict->document, key);
-    return json_array_append_new(list, finding) == 0 ? finding : NULL;
+    const dc_rule_info *rule = &dc_rules[found.rule];
+    dc_severity severity = dc_verdict_severity(&verdict->leniency, found.rule, found.severity);
+    const char *list = "findings";
+    if (verdict->leniency.allowed[found.rule])
+        list = "allowed";
+    else if (found.is_suppressed)
+        list = "suppressed";
+    else if (severity == DC_ADVICE)
+        list = "advice";
+    else
+        ++*(severity == DC_ERROR ? &verdict->errors : &verdict->warnings);
+    json_t *finding = json_pack("{s:s, s:s, s:I, s:s, s:[], s:s}", "rule", rule->id, "severity",
+                                dc_severity_names[severity], "count",
+                                (json_int_t)(found.count > INT64_MAX ? INT64_MAX : found.count),
+                                "message", "", "details", "remedy", rule->remedy);
+    json_array_append_new(json_object_get(verdict->document, list), finding);
+    return finding;
 }
 
 void dc_finding_explain(json_t *finding, json_t *line)
@@ -67,18 +74,12 @@ dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean)
     static const char *const words[] = {[DC_VERDICT_CLEAN] = "clean",
                                         [DC_VERDICT_FINDINGS] = "findings",
                                         [DC_VERDICT_UNCHECKED] = "unchecked"};
-    dc_verdict_tally tally = {.is_partial = !may_be_clean,
+    dc_verdict_tally tally = {.errors = verdict->errors,
+                              .warnings = verdict->warnings,
+                              .is_partial = !may_be_clean,
                               .has_unmet_request = verdict->has_unmet_request,
                               .has_program_failed = verdict->has_program_failed};
     memcpy(tally.unchecked, verdict->unchecked, sizeof tally.unchecked);
-    size_t i;
-    const json_t *finding;
-    json_array_foreach (json_object_get(verdict->document, "findings"), i, finding) {
-        bool is_error = !strcmp(dc_text_at(finding, "severity"), dc_severity_names[DC_ERROR]);
-        ++*(is_error ? &tally.errors : &tally.warnings);
-    }
-    verdict->errors = tally.errors;
-    verdict->warnings = tally.warnings;
     verdict->conclusion = dc_verdict_judge(&verdict->leniency, &tally);
     json_object_set_new(verdict->document, "verdict", json_string(words[verdict->conclusion.word]));
     return verdict->conclusion.status;

@@ -12,19 +12,24 @@ typedef struct {
     dc_leniency leniency;
     bool unchecked[DC_RULE_LIMIT];
     bool has_program_failed, has_unmet_request;
-    /* Set by dc_verdict_conclude(). */
-    size_t errors, warnings;
-    dc_conclusion conclusion;
+    size_t errors, warnings;  /* that were neither allowed nor suppressed */
+    dc_conclusion conclusion; /* set by dc_verdict_conclude() */
 } dc_verdict;
 
 dc_verdict dc_verdict_new(const dc_leniency *leniency);
 void dc_verdict_free(dc_verdict *verdict);
 
-/* Adds a finding, under "allowed" or "advice" if it is that, and takes over `message`, which says
- * what and where in one line. Returns the finding, borrowed, for further keys; "remedy" may be
- * replaced. */
-json_t *dc_verdict_add(dc_verdict *verdict, dc_rule rule, dc_severity severity, uint64_t count,
-                       json_t *message);
+typedef struct {
+    dc_rule rule;
+    dc_severity severity; /* before --deny */
+    uint64_t count;
+    bool is_suppressed;
+} dc_verdict_finding;
+
+/* Adds a finding, under "allowed", "suppressed" or "advice" if it is that, and returns it,
+ * borrowed. The caller sets its "message", which says what and where in one line, and any further
+ * keys, and may replace its "remedy". */
+json_t *dc_verdict_add(dc_verdict *verdict, dc_verdict_finding found);
 
 /* Adds a line, such as what was expected, under a finding, and takes it over. */
 void dc_finding_explain(json_t *finding, json_t *line);
@@ -36,7 +41,7 @@ void dc_verdict_unchecked(dc_verdict *verdict, dc_rule rule, const char *reason)
  * `lacks`. Any other rule that was asked for is unchecked. */
 void dc_verdict_checks_only(dc_verdict *verdict, unsigned groups, unsigned lacks);
 
-/* Sets "verdict" from the findings that the document has by now. With `may_be_clean` false, as when
+/* Sets "verdict" from the findings that were added. With `may_be_clean` false, as when
  * nothing or only a part was seen, the lack of an error is not a pass. */
 dc_exit dc_verdict_conclude(dc_verdict *verdict, bool may_be_clean);
 
