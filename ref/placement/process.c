@@ -13,7 +13,12 @@ static bool starts_with(const char *text, const char *start)
 
 static bool is_named(const char *entry, const char *name)
 {
-    return name && *name && starts_with(entry, name) && entry[strlen(name)] == '=';
+    if (!name || !*name)
+        return false;
+    size_t length = 0;
+    while (name[length] && name[length] == entry[length])
+        length++;
+    return !name[length] && entry[length] == '=';
 }
 
 const char *dc_process_find(const dc_process *process, const char *name)

@@ -11,73 +11,17 @@
 #define FILE_MAX ((size_t)64 << 20)
 #define LINE_MAX_BYTES ((size_t)1 << 20)
 #define DAMAGED_LINES_MAX 100 /* before the rest of a file is given up */
-#define REMEMBERED_LINES 4096
-#define REMEMBERED_LENGTH 16384
-#define LONG_LINE 512 /* such as a list of GPUs, which is worth remembering at once */
 
 typedef struct {
     const char *start;
     size_t length;
 } line;
 
-typedef struct {
-    char *text;
-    size_t length;
-    json_t *record;
-} remembered_line;
-
-struct dc_stored_file_lines {
-    remembered_line slots[REMEMBERED_LINES];
-    uint32_t seen_once[8 * REMEMBERED_LINES]; /* hashes; most lines are never seen again */
-};
-
-dc_stored_file_lines *dc_stored_file_lines_new(void)
+/* A new reference, or NULL. */
+static json_t *parse(dc_line_cache *cache, line text)
 {
-    return dc_memory_or_stop(calloc(1, sizeof(dc_stored_file_lines)));
-}
-
-void dc_stored_file_lines_free(dc_stored_file_lines *lines)
-{
-    for (size_t i = 0; i < REMEMBERED_LINES; i++) {
-        free(lines->slots[i].text);
-        json_decref(lines->slots[i].record);
-    }
-    free(lines);
-}
-
-static bool holds(const remembered_line *slot, line text)
-{
-    return slot->text && slot->length == text.length &&
-           !memcmp(slot->text, text.start, text.length);
-}
-
-/* A new reference, or NULL. A line has two slots, of which the first was used last. */
-static json_t *parse(dc_stored_file_lines *lines, line text)
-{
-    if (text.length > LINE_MAX_BYTES)
-        return NULL;
-    if (!lines || text.length > REMEMBERED_LENGTH)
-        return json_loadb(text.start, text.length, 0, NULL);
-    uint32_t hash = dc_table_hash(text.start, text.length);
-    remembered_line *pair = &lines->slots[hash % (REMEMBERED_LINES / 2) * 2];
-    if (holds(&pair[1], text)) {
-        remembered_line found = pair[1];
-        pair[1] = pair[0];
-        pair[0] = found;
-    }
-    if (holds(&pair[0], text))
-        return json_incref(pair[0].record);
-    json_t *record = json_loadb(text.start, text.length, 0, NULL);
-    uint32_t *seen = &lines->seen_once[hash % DC_COUNT(lines->seen_once)];
-    if (record && (*seen == hash || text.length > LONG_LINE)) {
-        json_decref(pair[1].record);
-        free(pair[1].text);
-        pair[1] = pair[0];
-        pair[0] =
-            (remembered_line){strndup(text.start, text.length), text.length, json_incref(record)};
-    }
-    *seen = hash;
-    return record;
+    return text.length > LINE_MAX_BYTES ? NULL
+                                        : dc_line_cache_parse(cache, text.start, text.length);
 }
 
 static bool is_blank(line text)
@@ -151,7 +95,7 @@ static void close_process(dc_parsed *parsed, const char *file, damage found)
 }
 
 /* Takes the lines between the line break at `start` and `end`, last first. */
-static damage take_lines(dc_parsed *parsed, dc_stored_file_lines *lines, const char *bytes,
+static damage take_lines(dc_parsed *parsed, dc_line_cache *cache, const char *bytes,
                          const char *start, const char *end)
 {
     damage found = {0};
@@ -162,7 +106,7 @@ static damage take_lines(dc_parsed *parsed, dc_stored_file_lines *lines, const c
         end = before;
         if (is_blank(text))
             continue;
-        json_t *record = parse(lines, text);
+        json_t *record = parse(cache, text);
         if (!record || !dc_parsed_take(parsed, record)) {
             found = (damage){found.lines + 1, 0, record ? parsed->fields.bad_key : NULL};
             earliest = text.start;
@@ -173,7 +117,7 @@ static damage take_lines(dc_parsed *parsed, dc_stored_file_lines *lines, const c
     return found;
 }
 
-void dc_stored_file_read(dc_stored_job *job, dc_stored_file_lines *lines, const char *name,
+void dc_stored_file_read(dc_stored_job *job, dc_line_cache *cache, const char *name,
                          const char *bytes, size_t size)
 {
     const char *start = bytes + dc_utf8_mark_length(bytes, size), *end = bytes + size;
@@ -187,7 +131,7 @@ void dc_stored_file_read(dc_stored_job *job, dc_stored_file_lines *lines, const 
     dc_parsed parsed = {.job = job};
     json_t *first = parse(NULL, (line){start, (size_t)(first_end - start)});
     if (open_process(&parsed, name, first))
-        close_process(&parsed, name, take_lines(&parsed, lines, bytes, first_end, end));
+        close_process(&parsed, name, take_lines(&parsed, cache, bytes, first_end, end));
     json_decref(first);
 }
 

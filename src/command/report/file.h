@@ -3,17 +3,12 @@
 #ifndef DC_REPORT_FILE_H
 #define DC_REPORT_FILE_H
 
+#include "src/command/report/line_cache.h"
 #include "src/command/report/stored.h"
 
-/* Parsing is most of the cost of a report, and the ranks of a job write mostly the same lines. So
- * a line that comes again is remembered with its record. */
-typedef struct dc_stored_file_lines dc_stored_file_lines;
-dc_stored_file_lines *dc_stored_file_lines_new(void);
-void dc_stored_file_lines_free(dc_stored_file_lines *lines);
-
-/* Into the current run. The bytes have a NUL after them. `lines` may be NULL. A file that names
+/* Into the current run. The bytes have a NUL after them. `cache` may be NULL. A file that names
  * another job than the run, or than its first file, is left out. */
-void dc_stored_file_read(dc_stored_job *job, dc_stored_file_lines *lines, const char *name,
+void dc_stored_file_read(dc_stored_job *job, dc_line_cache *cache, const char *name,
                          const char *bytes, size_t size);
 
 /* The same from a list of records. */
