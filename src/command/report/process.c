@@ -183,10 +183,6 @@ void dc_parsed_close(dc_parsed *parsed)
     read_ranks(parsed);
     find_scope(parsed);
     dc_parsed_gather_devices(parsed);
-    if (dc_numbers_have(&parsed->types, DC_TYPE_SYCL))
-        process->vendor = DC_VENDOR_LEVEL_ZERO;
-    else if (dc_numbers_have(&parsed->types, DC_TYPE_HIP))
-        process->vendor = DC_VENDOR_HIP;
     gather_evidence(parsed);
     note_regions(parsed);
     note_kind_of_gpus(parsed);

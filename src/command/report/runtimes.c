@@ -213,13 +213,19 @@ static void number_devices(const dc_job_process *process, const dc_parsed_runtim
     }
 }
 
+static void take_vendor(dc_job_process *process, uint32_t type)
+{
+    const dc_runtime *row = dc_runtime_of_type(type);
+    if (row && row->has_masks)
+        process->vendor = row->vendor;
+}
+
 static void adopt_runtime(dc_parsed *parsed, const dc_parsed_runtime *runtime)
 {
     dc_job_process *process = &parsed->process;
     const dc_runtime *row = dc_runtime_of_type(runtime->type);
-    if (row && row->gpu_calls)
-        process->vendor = row->vendor;
-    process->tells_contexts = runtime->type == DC_TYPE_CUDA;
+    take_vendor(process, runtime->type);
+    process->tells_contexts = row && row->tells_contexts;
     process->home = (int32_t)runtime->home;
     process->gpus_on_node = (int32_t)runtime->on_node;
     process->evidence.visible_devices = (uint32_t)runtime->devices.count;
@@ -266,4 +272,7 @@ void dc_parsed_gather_devices(dc_parsed *parsed)
         DC_EACH (device, runtime->devices)
             *next++ = *device;
     }
+    /* Kokkos's settings are judged by the masks of its own backend. */
+    DC_EACH (type, parsed->types)
+        take_vendor(process, (uint32_t)*type);
 }

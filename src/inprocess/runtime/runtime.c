@@ -24,7 +24,9 @@ const dc_runtime dc_runtimes[] = {
         .title = "the CUDA driver",
         .witness = "cupti",
         .type = DC_TYPE_CUDA,
+        .has_masks = true,
         .vendor = DC_VENDOR_CUDA,
+        .tells_contexts = true,
         .libraries = {"libcuda"},
         /* Nsight Compute refuses to start while the variable is set. */
         .injection = {{.name = "CUDA_INJECTION64_PATH",
@@ -41,6 +43,7 @@ const dc_runtime dc_runtimes[] = {
         .title = "the HIP runtime",
         .witness = "hip",
         .type = DC_TYPE_HIP,
+        .has_masks = true,
         .vendor = DC_VENDOR_HIP,
         .libraries = {"libamdhip64"},
         .injection =
@@ -56,6 +59,7 @@ const dc_runtime dc_runtimes[] = {
         .title = "the SYCL runtime",
         .witness = "xpti",
         .type = DC_TYPE_SYCL,
+        .has_masks = true,
         .vendor = DC_VENDOR_LEVEL_ZERO,
         .is_layered = true,
         .libraries = {"libsycl"},

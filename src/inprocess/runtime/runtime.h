@@ -55,7 +55,9 @@ typedef struct dc_runtime {
     const char *title;        /* "the CUDA driver" */
     const char *witness;      /* "cupti" */
     uint32_t type;            /* the Kokkos backend that it vouches for, and the type of its work */
-    dc_vendor vendor;         /* whose masks hide its GPUs, if it lists any */
+    bool has_masks;           /* a vendor's masks hide its GPUs */
+    dc_vendor vendor;         /* which */
+    bool tells_contexts;      /* its list of GPUs says where the process holds one */
     bool is_layered;          /* may do its work through another row, which then names the GPU */
     const char *libraries[3]; /* it is loaded if one of these is, as dc_loaded_path() names them */
     dc_injection_variable injection[4]; /* those in use have a name */
