@@ -49,6 +49,16 @@ static const char *choose_list(FILE *out, const char *backend, uint32_t version)
     return path;
 }
 
+/* The backend is "" where the program could not even be loaded. */
+static const char *advise_simulation(const char *backend)
+{
+    if (!*backend)
+        return "; for a Cuda or HIP build, try --simulate cuda:4 or hip:4";
+    if (!strcmp(backend, "Cuda"))
+        return "; try --simulate cuda:4";
+    return strcmp(backend, "HIP") ? "" : "; try --simulate hip:4";
+}
+
 /* Exits if the program cannot run here. */
 static json_t *describe(const char *program)
 {
@@ -64,8 +74,8 @@ static json_t *describe(const char *program)
     if (number_at(build, "devices") == 0) {
         if (!build)
             tally_explain(&answer);
-        printf("gpu_tests: this Kokkos has no GPU, so nothing was tested; try --simulate %s:4\n",
-               strcmp(text_at(build, "backend"), "HIP") ? "cuda" : "hip");
+        printf("gpu_tests: this Kokkos has no GPU, so nothing was tested%s\n",
+               advise_simulation(text_at(build, "backend")));
         exit(DC_EXIT_UNCHECKED);
     }
     child_free(&answer);

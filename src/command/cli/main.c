@@ -22,7 +22,7 @@ static const command commands[] = {
 static void print_help(FILE *stream)
 {
     fputs("Usage: devcheck COMMAND [OPTION...]\n"
-          "Checks which device a Kokkos program's kernels and ranks really use.\n\n",
+          "Checks which GPU a job's ranks, and a Kokkos program's kernels, really use.\n\n",
           stream);
     for (size_t i = 0; i < DC_COUNT(commands); i++)
         fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);

@@ -51,11 +51,6 @@ dc_phrase dc_rank_ranges_end(const dc_rank_ranges *ranges)
     return phrase;
 }
 
-static int compare_numbers(const void *first, const void *second)
-{
-    return DC_COMPARE(*(const int64_t *)first, *(const int64_t *)second);
-}
-
 /* With repeats. The caller frees the items. */
 static dc_numbers sorted_ranks(const dc_job *job, const dc_numbers *processes)
 {
@@ -63,7 +58,7 @@ static dc_numbers sorted_ranks(const dc_job *job, const dc_numbers *processes)
     DC_EACH (index, *processes)
         if (job->processes[*index].rank != DC_NONE)
             *DC_APPEND(ranks) = job->processes[*index].rank;
-    DC_SORT(ranks, compare_numbers);
+    dc_numbers_sort(&ranks);
     return ranks;
 }
 

@@ -67,14 +67,13 @@ static void note_other_cases(const wording *w)
 }
 
 /* "0, 1 and 2", or "0, 1, ... and 9 more". */
-static dc_phrase list_numbers(const json_t *numbers)
+static dc_phrase list_numbers(const dc_numbers *numbers)
 {
     dc_phrase list = {""};
-    size_t count = json_array_size(numbers);
+    size_t count = numbers->count;
     for (size_t i = 0; i < count && i < EXAMPLES_SHOWN; i++) {
         const char *before = i + 1 == count ? " and " : ", ";
-        dc_phrase_add(&list, "%s%" JSON_INTEGER_FORMAT, i ? before : "",
-                      json_integer_value(json_array_get(numbers, i)));
+        dc_phrase_add(&list, "%s%" PRId64, i ? before : "", numbers->items[i]);
     }
     if (count > EXAMPLES_SHOWN)
         dc_phrase_add(&list, " and %zu more", count - EXAMPLES_SHOWN);
@@ -85,17 +84,19 @@ static void word_sharing(const wording *w)
 {
     const dc_job_figures *figures = &w->finding->figures;
     dc_numbers sharers = first_case(w);
-    json_t *numbers = json_array();
     size_t unranked = 0;
-    DC_EACH (index, sharers) {
-        const dc_job_process *process = &w->job->processes[*index];
+    DC_EACH (sharer, sharers) { /* from its index to its rank, or else its id */
+        const dc_job_process *process = &w->job->processes[*sharer];
         unranked += process->rank == DC_NONE;
-        json_array_append_new(
-            numbers, json_integer(process->rank == DC_NONE ? process->pid : process->rank));
+        *sharer = process->rank == DC_NONE ? process->pid : process->rank;
     }
+    dc_numbers_sort(&sharers);
+    json_t *numbers = json_array();
+    DC_EACH (sharer, sharers)
+        json_array_append_new(numbers, json_integer(*sharer));
     const char *gpu = w->finding->device->gpu->uuid;
     SAY(w, "%s %s use %s%s%s", unranked == sharers.count ? "processes" : "ranks",
-        list_numbers(numbers).text, gpu, on_host(w->first).text,
+        list_numbers(&sharers).text, gpu, on_host(w->first).text,
         figures->through_mps ? " through MPS" : "");
     free(sharers.items);
     if (figures->idle)

@@ -19,6 +19,16 @@ bool dc_numbers_have(const dc_numbers *numbers, int64_t number)
     return false;
 }
 
+static int compare_numbers(const void *first, const void *second)
+{
+    return DC_COMPARE(*(const int64_t *)first, *(const int64_t *)second);
+}
+
+void dc_numbers_sort(dc_numbers *numbers)
+{
+    DC_SORT(*numbers, compare_numbers);
+}
+
 int64_t dc_sum(int64_t a, int64_t b)
 {
     return a > INT64_MAX - b ? INT64_MAX : a + b;

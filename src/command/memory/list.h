@@ -30,6 +30,7 @@ typedef DC_LIST(int64_t) dc_numbers;
 typedef DC_LIST(const char *) dc_texts;
 
 bool dc_numbers_have(const dc_numbers *numbers, int64_t number);
+void dc_numbers_sort(dc_numbers *numbers);
 
 /* A sum of counts that stops at the largest number. */
 int64_t dc_sum(int64_t a, int64_t b);

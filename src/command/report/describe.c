@@ -2,7 +2,7 @@
 #include "src/command/job/words.h"
 #include "src/command/report/report.h"
 
-#define KINDS_LISTED 8 /* of releases, and of witnesses */
+#define RELEASES_LISTED 8
 
 typedef struct {
     dc_phrase name;
@@ -15,9 +15,8 @@ typedef struct {
     dc_stored_totals totals;
     int64_t ranks, others;
     bool has_virtual, has_simulated, has_gpus_by_id;
-    named_release releases[KINDS_LISTED];
-    const char *witnesses[KINDS_LISTED];
-    size_t release_count, witness_count;
+    named_release releases[RELEASES_LISTED];
+    size_t release_count;
 } census;
 
 static named_release name_release(dc_release release, const char *version)
@@ -39,17 +38,8 @@ static void note_release(census *all, named_release release)
     for (size_t i = 0; i < all->release_count; i++)
         if (!strcmp(all->releases[i].name.text, release.name.text))
             return;
-    if (all->release_count < KINDS_LISTED)
+    if (all->release_count < RELEASES_LISTED)
         all->releases[all->release_count++] = release;
-}
-
-static void note_witness(census *all, const char *witness)
-{
-    for (size_t i = 0; i < all->witness_count; i++)
-        if (all->witnesses[i] == witness)
-            return;
-    if (all->witness_count < KINDS_LISTED && strcmp(witness, "none"))
-        all->witnesses[all->witness_count++] = witness;
 }
 
 static void add_totals(dc_stored_totals *sum, const dc_stored_totals *more)
@@ -73,7 +63,6 @@ static census take_census(const dc_stored_job *stored)
         all.has_virtual |= details->is_virtual;
         all.has_simulated |= details->is_simulated;
         all.has_gpus_by_id |= details->has_gpus_by_id;
-        note_witness(&all, details->witness);
         if (process->evidence.has_kokkos && (!details->version || details->version != last_version))
             note_release(&all, name_release(process->release, details->version));
         last_version = details->version;
@@ -116,9 +105,10 @@ static dc_phrase tell_what(const dc_report *report, const census *all)
                                  ? "seen while running"
                                  : "no Kokkos, so only the placement is judged");
     if (!has_kokkos && !json_array_size(report->stored.snapshots))
-        dc_phrase_add(&what, all->witness_count ? ", as witnessed" : "; nothing was witnessed");
-    for (size_t i = 0; i < all->witness_count; i++)
-        dc_phrase_add(&what, "%s%s", i ? " and " : " by ", all->witnesses[i]);
+        dc_phrase_add(&what, report->stored.witnesses.count ? ", as witnessed"
+                                                            : "; nothing was witnessed");
+    for (size_t i = 0; i < report->stored.witnesses.count; i++)
+        dc_phrase_add(&what, "%s%s", i ? " and " : " by ", report->stored.witnesses.items[i]);
     if (has_kokkos && totals->launches)
         dc_phrase_add(&what, " (%s outside any kernel; work seen in %s)",
                       dc_grouped(totals->outside).text,
@@ -205,8 +195,8 @@ static void add_census(json_t *document, const dc_report *report, const census *
                               json_pack("{s:o, s:b, s:s}", "release", dc_json_text(each->name.text),
                                         "known", each->is_known, "judged_as",
                                         dc_release_spell(each->judged_as).text));
-    for (size_t i = 0; i < all->witness_count; i++)
-        json_array_append_new(witnesses, dc_json_text(all->witnesses[i]));
+    for (size_t i = 0; i < report->stored.witnesses.count; i++)
+        json_array_append_new(witnesses, dc_json_text(report->stored.witnesses.items[i]));
     const dc_stored_totals *totals = &all->totals;
     json_object_set_new(document, "events", json_integer(totals->events));
     json_object_set_new(document, "kernels", json_integer(totals->kernels));

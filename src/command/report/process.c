@@ -3,6 +3,7 @@
 #include "src/inprocess/runtime/runtime.h"
 
 #define SHARED_RUN UINT32_MAX
+#define WITNESSES_LISTED 8
 
 /* A file of 1.0.0 names its one witness in its first line. */
 static bool is_witnessed(dc_parsed *parsed, uint32_t type)
@@ -26,6 +27,16 @@ static void settle_witness(dc_parsed *parsed)
         parsed->details.why_no_witness = NULL;
     bool is_lost = has_unwatched && !has_watched && parsed->process.evidence.has_kokkos;
     parsed->process.evidence.has_witness = !is_lost && strcmp(parsed->details.witness, "none");
+}
+
+static void note_witness(dc_stored_job *job, const char *name)
+{
+    if (!name || !strcmp(name, "none") || job->witnesses.count == WITNESSES_LISTED)
+        return;
+    DC_EACH (known, job->witnesses)
+        if (!strcmp(*known, name))
+            return;
+    *DC_APPEND(job->witnesses) = name;
 }
 
 static void gather_evidence(dc_parsed *parsed)
@@ -184,6 +195,9 @@ void dc_parsed_close(dc_parsed *parsed)
     find_scope(parsed);
     dc_parsed_gather_devices(parsed);
     gather_evidence(parsed);
+    note_witness(job, details->witness);
+    DC_EACH (runtime, parsed->runtimes)
+        note_witness(job, runtime->witness);
     note_regions(parsed);
     note_kind_of_gpus(parsed);
     dc_parsed_judge_trace(parsed);

@@ -15,7 +15,7 @@ typedef struct {
     DC_LIST(dc_job_device) devices; /* by ordinal */
     dc_numbers used, launches, memory, contexts;
     int64_t home, on_node;
-    const char *why_unwatched;
+    const char *witness, *why_unwatched;
 } dc_parsed_runtime;
 
 typedef struct {

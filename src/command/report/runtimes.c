@@ -34,6 +34,8 @@ void dc_parsed_take_witness(dc_parsed *parsed)
     details->is_virtual |= dc_field_flag(fields, "virtual");
     details->is_simulated |= dc_field_flag(fields, "simulated");
     const char *why_not = dc_field_optional_text(fields, "why_not");
+    if (runtime->is_watched)
+        runtime->witness = dc_stored_text(parsed->job, dc_field_optional_text(fields, "name"));
     if (runtime->is_watched && !strcmp(details->witness, "none"))
         details->witness = dc_stored_text(parsed->job, dc_field_text(fields, "name"));
     if (!runtime->is_watched && why_not)

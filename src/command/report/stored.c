@@ -18,6 +18,7 @@ void dc_stored_free(dc_stored_job *job)
     free(job->details.items);
     free(job->runs.items);
     free(job->regions.items);
+    free(job->witnesses.items);
     dc_merged_free(&job->findings);
     json_decref(job->last_gpu_list);
     free(job->last_devices.items);

@@ -49,7 +49,8 @@ typedef struct {
     DC_LIST(dc_stored_process) details; /* one for each of those */
     DC_LIST(dc_stored_run) runs;
     DC_LIST(dc_job_region) regions;
-    size_t files; /* how many there were, readable or not */
+    dc_texts witnesses; /* the first few names, each once */
+    size_t files;       /* how many there were, readable or not */
     int64_t empty_runs, traces_judged, traces_not_whole;
     bool is_running;
     dc_check *check;        /* for traces */

@@ -13,14 +13,19 @@ static void clear(dc_gpus *out)
     out->on_node = DC_NONE;
 }
 
+static void explain_if_layered(const dc_runtime *runtime, dc_gpus *out)
+{
+    if (runtime->is_layered && dc_runtime_is_loaded(runtime))
+        snprintf(out->why_none, sizeof out->why_none,
+                 "%s does not name the hardware of its devices", runtime->title);
+}
+
 void dc_gpus_of(const dc_runtime *runtime, dc_gpus_access access, dc_gpus *out)
 {
     clear(out);
     snprintf(out->why_none, sizeof out->why_none, "%s is not %s", runtime->title,
              access == DC_GPUS_LOAD ? "installed" : "loaded");
-    if (runtime->is_layered && dc_runtime_is_loaded(runtime))
-        snprintf(out->why_none, sizeof out->why_none,
-                 "%s does not name the hardware of its devices", runtime->title);
+    explain_if_layered(runtime, out);
     if (runtime->gpu_calls) {
         runtime->gpu_calls->list(access, out);
     } else if (dc_runtime_is_loaded(runtime) && !runtime->is_layered) {
@@ -67,6 +72,8 @@ static void explain_absence(dc_gpus_access access, dc_gpus *out)
     clear(out);
     snprintf(out->why_none, sizeof out->why_none, "no GPU runtime is %s",
              access == DC_GPUS_LOAD ? "installed" : "loaded");
+    for (size_t i = 0; i < dc_runtime_count; i++)
+        explain_if_layered(&dc_runtimes[i], out);
 }
 
 void dc_gpus_list(dc_gpus_access access, dc_gpus *out)

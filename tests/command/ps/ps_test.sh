@@ -104,6 +104,14 @@ test_mig_instances_count_as_gpus() {
 [[ $vendor == cuda ]] || unset -f test_sharing_through_mps_is_told_apart test_mig_instances_count_as_gpus \
     test_the_mps_server_and_a_client_without_a_context_hold_no_gpu
 
+test_sharers_are_named_in_order_of_rank() {
+    node 1
+    rank 1 2
+    rank 0 2
+    expect_status 0 "$devcheck" ps
+    expect_text stdout 'ranks 0 and 1 use'
+}
+
 test_another_job_on_a_ranks_gpu_is_advice_and_not_sharing() {
     node 2
     rank 0 2 --device=0

@@ -135,6 +135,13 @@ test_other_backends_leave_the_witness_rules_unchecked() {
     done
 }
 
+test_every_witness_of_a_process_is_named() {
+    clean_job '., (select(.record == "process") | {record: "witness", type: 4, name: "ompt", watching: "all"})'
+    report 0
+    expect_json report.json .witnesses '["cupti","ompt"]'
+    expect_text stdout 'witnessed by cupti and ompt'
+}
+
 test_what_a_release_cannot_show_is_unchecked() {
     clean_job 'if .version then .version = "3.6.0" else . end'
     report 0
