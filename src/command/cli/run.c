@@ -69,8 +69,10 @@ static int give_verdict(dc_run_options *chosen, dc_run_result *run)
         dc_run_result_add(run, "tests", report.stored.test_names);
     bool saved = dc_report_save(&report, &chosen->reporting.files);
     dc_report_print(&report, stderr);
-    bool is_dull = saved && report.status == DC_EXIT_CLEAN && !report.verdict.warnings;
-    if (!chosen->out && (is_dull || !report.stored.files))
+    bool has_traces = report.stored.traces_judged || report.stored.traces_not_whole;
+    bool is_worth_keeping =
+        !saved || report.status != DC_EXIT_CLEAN || report.verdict.warnings || has_traces;
+    if (!chosen->out && (!is_worth_keeping || !report.stored.files))
         dc_directory_give_up(directory, true);
     else if (!chosen->out)
         dc_say("the run is kept for `devcheck report` in %s", dc_shown(directory).text);

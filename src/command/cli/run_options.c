@@ -134,7 +134,7 @@ static const struct argp parser = {
     .doc = "Run a program, or a launcher, under the checker, and give one verdict on "
            "standard error.\v"
            "Without --out, the run goes to a new directory in the working one, which is removed "
-           "if there was nothing to find.\n\n"
+           "if it has no finding and no trace.\n\n"
            "Examples:\n  devcheck run -- ./app\n"
            "  devcheck run --simulate cuda:4 -- ./app --kokkos-device-id=2\n"
            "  devcheck run --html job.html -- mpirun -n 8 ./app",

@@ -150,4 +150,11 @@ test_a_trace_is_judged_again() {
     expect_text stdout 'Not judged again'
 }
 
+test_a_clean_run_is_kept_whole_for_its_traces() {
+    run 0 --trace -- "$app"
+    expect_text stderr 'the run is kept'
+    report 0 devcheck-*
+    expect_json report.json .traces 1
+}
+
 run_tests
