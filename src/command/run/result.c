@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -43,6 +44,18 @@ static json_t *placement_variables(void)
     return variables;
 }
 
+/* A vendor's library may leave a thread behind, which inherits this mask. If that thread could take
+ * a signal meant for the command, it would end `run`, and the job with it. */
+static json_t *list_holders(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    json_t *holders = dc_snapshot_list_holders();
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return holders;
+}
+
 /* Who holds the GPUs before the command starts. If `run` is one task of several, those may be its
  * peers. */
 static void note_surroundings(json_t *document)
@@ -51,7 +64,7 @@ static void note_surroundings(json_t *document)
     dc_launch_name launch = dc_launched_as();
     json_object_set_new(document, "launch", dc_json_word(launch.text));
     if (dc_launcher_is_alone(&own))
-        json_object_set_new(document, "outsiders", dc_snapshot_list_holders());
+        json_object_set_new(document, "outsiders", list_holders());
 }
 
 static void add_loss(dc_run_result *result, const char *file, const char *why)

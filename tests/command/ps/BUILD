@@ -7,6 +7,7 @@ dc_binary(
     testonly = True,
     srcs = ["listed_nvml.c"],
     copts = ["-Wno-missing-prototypes"],
+    linkopts = ["-pthread"],
     linkshared = True,
     visibility = ["//bench/ps:__pkg__"],
 )

@@ -1,7 +1,9 @@
 /* An NVML of one card whose lists of processes a test gives it, in NVML_COMPUTE and NVML_MPS. With
  * NVML_MIG_INSTANCES, the card is cut into that many. A handle is 1 more than its number. */
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     SUCCESS = 0,
@@ -21,8 +23,18 @@ static size_t count_instances(void)
     return count ? strtoul(count, NULL, 10) : 0;
 }
 
+static void *idle(void *unused)
+{
+    pause();
+    return unused;
+}
+
+/* It leaves a thread behind, as a driver may. */
 int nvmlInit_v2(void)
 {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, idle, NULL) == 0)
+        pthread_detach(thread);
     return SUCCESS;
 }
 

@@ -101,6 +101,14 @@ test_mig_instances_count_as_gpus() {
     NVML_COMPUTE="1:${started[0]}:630 1:${started[1]}:630" expect_ps 1 gpu-idle,gpu-shared
 }
 
+test_a_thread_of_nvmls_takes_no_signal_from_a_job_under_run() {
+    node 1
+    with_lists '' ''
+    # shellcheck disable=SC2016 # for the job's shell
+    expect_status 7 "$devcheck" run --error-exitcode 1 -- \
+        bash -c 'trap "exit 7" USR1; kill -USR1 $PPID; for _ in {1..600}; do sleep 0.05; done'
+}
+
 [[ $vendor == cuda ]] || unset -f test_sharing_through_mps_is_told_apart test_mig_instances_count_as_gpus \
     test_the_mps_server_and_a_client_without_a_context_hold_no_gpu
 
