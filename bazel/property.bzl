@@ -8,7 +8,10 @@ _ALL_PROPERTIES = PROPERTIES | JOB_PROPERTIES
 
 # AFL++'s compiler would swap this in for -fsanitize=fuzzer, but it does not read the file in which
 # Bazel passes link options.
-_AFL_DRIVER = ["-L/usr/local/lib/afl", "-L/usr/lib/afl", "-lAFLDriver"]
+FUZZER_LINKOPTS = select({
+    "//fuzz:afl": ["-L/usr/local/lib/afl", "-L/usr/lib/afl", "-lAFLDriver"],
+    "//conditions:default": ["-fsanitize=fuzzer"],
+})
 
 def dc_properties(name, srcs, deps = [], tags = [], size = "small", **kwargs):
     """A library of properties, and NAME_test, which runs them all under Criterion.
@@ -56,7 +59,7 @@ def dc_fuzz_targets(name):
       name: a group of all the PROPERTY_bin, which link only under --config=asan-libfuzzer or asan-afl.
     """
     _refuse_strays()
-    native.config_setting(name = "afl", define_values = {"fuzz_engine": "afl"})
+    native.config_setting(name = "afl", define_values = {"fuzz_engine": "afl"}, visibility = ["//:users_of_props"])
     for property, library in _ALL_PROPERTIES.items():
         native.filegroup(
             name = property + "_samples",
@@ -83,10 +86,7 @@ def dc_fuzz_targets(name):
             name = property + "_bin",
             testonly = True,
             srcs = ["entry.c"],
-            linkopts = select({
-                ":afl": _AFL_DRIVER,
-                "//conditions:default": ["-fsanitize=fuzzer"],
-            }),
+            linkopts = FUZZER_LINKOPTS,
             tags = ["manual"],
             deps = [library, "//src/conform/cases"],
             **common

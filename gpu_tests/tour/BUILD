@@ -2,6 +2,7 @@ load("@devcheck_kokkos//:found.bzl", "KOKKOS_HEADERS")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//bazel:cc.bzl", "dc_binary", "dc_library")
 load("//bazel:kokkos.bzl", "GPU_KOKKOS_4_REQUIRED", "KOKKOS_LIBRARIES", "kokkos_objects")
+load("//bazel:property.bzl", "FUZZER_LINKOPTS")
 
 package(default_visibility = ["//:beyond_src"])
 
@@ -100,11 +101,6 @@ cc_binary(
     deps = [":main"] + KOKKOS_LIBRARIES,
 )
 
-config_setting(
-    name = "afl",
-    define_values = {"fuzz_engine": "afl"},
-)
-
 # These link only under --config=asan-libfuzzer or asan-afl.
 [dc_binary(
     name = property + "_bin",
@@ -113,14 +109,7 @@ config_setting(
         ":player",
         "//fuzz:entry.c",
     ],
-    linkopts = select({
-        ":afl": [
-            "-L/usr/local/lib/afl",
-            "-L/usr/lib/afl",
-            "-lAFLDriver",
-        ],
-        "//conditions:default": ["-fsanitize=fuzzer"],
-    }),
+    linkopts = FUZZER_LINKOPTS,
     local_defines = ["DC_TARGET=dc_property_" + property],
     tags = ["manual"],
     target_compatible_with = GPU_KOKKOS_4_REQUIRED,
