@@ -48,7 +48,7 @@ static void take_release(dc_check *check, dc_release release)
 /* To 4.4 the name is mangled. */
 static bool names_a_gpu_backend(const char *name)
 {
-    for (uint32_t type = 0; type < DC_TYPE_COUNT; type++)
+    for (uint32_t type = 0; type < DC_TYPE_LIMIT; type++)
         if (!dc_devid_type_is_host(type) && strstr(name, dc_devid_type_name(type)))
             return true;
     return false;

@@ -214,6 +214,18 @@ Test(default_instance, leaves_the_host_alone_in_a_gpu_build)
     EXPECT_VERDICT("default-instance 1 01000001; default-instance 1 08000001");
 }
 
+Test(default_instance, takes_a_build_for_any_accelerator_for_a_gpu_build)
+{
+    static const char *const backends[] = {"Cuda", "HIP",     "OpenMPTarget",
+                                           "SYCL", "OpenACC", "NextSilicon"};
+    for (size_t i = 0; i < DC_COUNT(backends); i++) {
+        forbid("5.2", NULL);
+        dc_check_metadata(&check, "Default Device", backends[i]);
+        kernel(0x00000001);
+        cr_expect_str_eq(verdict(), "", "%s", backends[i]);
+    }
+}
+
 Test(default_instance, fires_only_within_the_named_region_and_names_the_innermost)
 {
     dc_label names[DC_REGION_NAMES];
