@@ -5,7 +5,7 @@
 /* Fibonacci hashing: Knuth, The Art of Computer Programming, volume 3, section 6.4. */
 static uint32_t bucket_of(uint64_t key)
 {
-    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) / (UINT64_MAX / DC_MAP_BUCKETS + 1));
+    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - DC_MAP_BUCKET_BITS));
 }
 
 void dc_map_clear(dc_map *map)

@@ -7,7 +7,8 @@
 #include "../status.h"
 
 #define DC_MAP_MAX 32768u
-#define DC_MAP_BUCKETS 4096u
+#define DC_MAP_BUCKET_BITS 12
+#define DC_MAP_BUCKETS (1u << DC_MAP_BUCKET_BITS)
 
 /* A hash table with chaining. Zeroed, it is empty. A link is an entry plus one, or 0. */
 typedef struct {

@@ -19,7 +19,7 @@ static int compare_rows(const int64_t (*rows)[2], size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (rows[i][0] != rows[i][1])
-            return rows[i][0] < rows[i][1] ? -1 : 1;
+            return DC_COMPARE(rows[i][0], rows[i][1]);
     return 0;
 }
 

@@ -24,6 +24,9 @@ void dc_job_raise(const dc_job_period *period, dc_job_finding finding);
 /* Puts processes of one cohort next to each other, in order of rank. */
 void dc_job_sort_by_cohort(dc_job_process **processes, size_t count);
 
+/* In that order: where the cohort that begins at `first` ends. */
+size_t dc_job_end_of_cohort(dc_job_process *const *processes, size_t first, size_t count);
+
 /* Each takes the processes in that order, and leaves them so. */
 void dc_job_judge_sharing(dc_job_period *period);
 void dc_job_judge_resources(const dc_job_period *period);

@@ -2,12 +2,17 @@
 
 #include "ref/job/job.h"
 
-/* All that a layout shows of a device. */
-static uint64_t look_of(const dc_job_device *device)
+static bool is_shown(const dc_job_device *device)
 {
-    if (!device->is_used && !device->marks)
-        return 0;
-    return (uint64_t)(uint32_t)device->node_gpu << 16 | (uint64_t)device->marks << 8 | 1;
+    return device->is_used || device->marks;
+}
+
+static int compare_devices(const dc_job_device *a, const dc_job_device *b)
+{
+    if (!is_shown(a) || !is_shown(b))
+        return DC_COMPARE(is_shown(a), is_shown(b));
+    int order = DC_COMPARE(a->node_gpu, b->node_gpu);
+    return order ? order : DC_COMPARE(a->marks, b->marks);
 }
 
 static int compare_processes(const dc_job_process *a, const dc_job_process *b)
@@ -18,10 +23,10 @@ static int compare_processes(const dc_job_process *a, const dc_job_process *b)
         return DC_COMPARE(a->marks, b->marks);
     if (a->device_count != b->device_count)
         return DC_COMPARE(a->device_count, b->device_count);
-    for (size_t i = 0; i < a->device_count; i++)
-        if (look_of(&a->devices[i]) != look_of(&b->devices[i]))
-            return DC_COMPARE(look_of(&a->devices[i]), look_of(&b->devices[i]));
-    return dc_job_compare_cpus(a->cpus, b->cpus);
+    int order = 0;
+    for (size_t i = 0; i < a->device_count && !order; i++)
+        order = compare_devices(&a->devices[i], &b->devices[i]);
+    return order ? order : dc_job_compare_cpus(a->cpus, b->cpus);
 }
 
 static int compare_uses(const dc_job_node *a, const dc_job_node *b)

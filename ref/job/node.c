@@ -88,6 +88,14 @@ void dc_job_sort_by_cohort(dc_job_process **processes, size_t count)
     qsort(processes, count, sizeof(dc_job_process *), compare_cohorts);
 }
 
+size_t dc_job_end_of_cohort(dc_job_process *const *processes, size_t first, size_t count)
+{
+    size_t end = first;
+    while (end < count && processes[end]->cohort == processes[first]->cohort)
+        end++;
+    return end;
+}
+
 /* A process with no end may have lived for any time. */
 static void time_cohort(dc_job_process **cohort, size_t count)
 {
@@ -109,9 +117,8 @@ static void order_in_time(dc_job_node *node)
     for (size_t i = 0; i < node->process_count; i++)
         all[i]->cohort_started = 0;
     dc_job_sort_by_cohort(all, node->process_count);
-    for (size_t first = 0, end = 0; first < node->process_count; first = end) {
-        while (end < node->process_count && all[end]->cohort == all[first]->cohort)
-            end++;
+    for (size_t first = 0, end; first < node->process_count; first = end) {
+        end = dc_job_end_of_cohort(all, first, node->process_count);
         time_cohort(all + first, end - first);
     }
     dc_job_sort_by_cohort(all, node->process_count);

@@ -4,16 +4,12 @@
 
 int dc_job_compare_texts(const char *a, const char *b)
 {
-    if (a == b)
-        return 0;
-    return a && b ? strcmp(a, b) : a ? 1 : -1;
+    return a && b && a != b ? strcmp(a, b) : DC_COMPARE(a != NULL, b != NULL);
 }
 
 int dc_job_compare_cpus(const dc_cpus *a, const dc_cpus *b)
 {
-    if (a == b)
-        return 0;
-    return a && b ? memcmp(a, b, sizeof *a) : a ? 1 : -1;
+    return a && b && a != b ? memcmp(a, b, sizeof *a) : DC_COMPARE(a != NULL, b != NULL);
 }
 
 const dc_job_device *dc_job_first_used(const dc_job_process *process)

@@ -11,8 +11,9 @@ static bool is_outside_allocation(const dc_job_period *period, const dc_job_proc
                                   const dc_job_device *device)
 {
     uint32_t given = period->allocation.count;
-    size_t seen = process->predicted ? 0 : period->node->gpu_count + period->node->hidden_gpus;
-    return (seen > given || device->number >= (int32_t)given) &&
+    bool sees_more =
+        !process->predicted && period->node->gpu_count + period->node->hidden_gpus > given;
+    return (sees_more || device->number >= (int32_t)given) &&
            dc_allocation_excludes(&period->allocation, (uint32_t)device->number);
 }
 
@@ -120,9 +121,8 @@ void dc_job_judge_resources(const dc_job_period *period)
     for (size_t i = 0; i < period->count; i++)
         judge_devices(period, all[i]);
     judge_idle(period);
-    for (size_t first = 0, end = 0; first < period->count; first = end) {
-        while (end < period->count && all[end]->cohort == all[first]->cohort)
-            end++;
+    for (size_t first = 0, end; first < period->count; first = end) {
+        end = dc_job_end_of_cohort(all, first, period->count);
         judge_cpus(period, all + first, end - first);
     }
 }

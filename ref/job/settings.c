@@ -51,10 +51,8 @@ static bool has_prefix(const char *const *texts, const char *prefix)
 /* Whether a setting of Kokkos's own, other than its number of threads, was given. */
 static bool was_told(const dc_job_process *process, const dc_placement *placement)
 {
-    for (size_t i = 0; i < placement->reasons.count; i++)
-        if (placement->reasons.list[i].why == DC_WHY_CTEST)
-            return true;
-    return has_prefix(process->settings.environment, "KOKKOS_") ||
+    return dc_place_reason(placement, DC_WHY_CTEST) ||
+           has_prefix(process->settings.environment, "KOKKOS_") ||
            has_prefix(process->settings.arguments, "--kokkos-");
 }
 

@@ -84,10 +84,11 @@ static bool lacks_only_its_end(const dc_job_process *process)
 static void excuse_missing_ends(const dc_job_period *period)
 {
     dc_job_process **all = period->processes;
-    for (size_t first = 0, end = 0; first < period->count; first = end) {
+    for (size_t first = 0, end; first < period->count; first = end) {
+        end = dc_job_end_of_cohort(all, first, period->count);
         bool are_alike = true;
-        for (; end < period->count && all[end]->cohort == all[first]->cohort; end++)
-            are_alike &= lacks_only_its_end(all[end]);
+        for (size_t i = first; i < end; i++)
+            are_alike &= lacks_only_its_end(all[i]);
         for (size_t i = first; i < end && are_alike; i++)
             all[i]->marks &= ~(unsigned)DC_MARK_INCOMPLETE;
     }

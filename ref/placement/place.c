@@ -106,14 +106,13 @@ static void note_misread_masks(dc_placement *placement, const dc_process *proces
         if (group == DC_REASON_MISREADING || (group == DC_REASON_STOP && device_count <= 0))
             dc_reason_add(&placement->reasons, reason->why, reason->setting, reason->number);
     }
+    if (masks->count == 0 || masks->outcome != DC_DECIDED)
+        return;
     /* A mask that lists more GPUs than the runtime showed ends in one that is not there. */
-    for (const dc_reason *reason = masks->list; reason < masks->list + masks->count; reason++) {
-        bool is_last = reason == masks->list + masks->count - 1;
-        if (is_last && reason->why == DC_WHY_MASK && masks->outcome == DC_DECIDED &&
-            device_count >= 0 && device_count < reason->number)
-            dc_reason_add(&placement->reasons, device_count ? DC_WHY_CUT_SHORT : DC_WHY_NO_GPU,
-                          reason->setting, device_count);
-    }
+    const dc_reason *last = &masks->list[masks->count - 1];
+    if (last->why == DC_WHY_MASK && device_count >= 0 && device_count < last->number)
+        dc_reason_add(&placement->reasons, device_count ? DC_WHY_CUT_SHORT : DC_WHY_NO_GPU,
+                      last->setting, device_count);
 }
 
 dc_placement dc_place_observed(dc_release release, const dc_process *process, dc_vendor vendor,
@@ -135,7 +134,7 @@ dc_placement dc_place_without_kokkos(const dc_process *process, dc_vendor vendor
     return placement;
 }
 
-static const dc_reason *find_reason(const dc_placement *placement, dc_why why)
+const dc_reason *dc_place_reason(const dc_placement *placement, dc_why why)
 {
     for (size_t i = 0; i < placement->reasons.count; i++)
         if (placement->reasons.list[i].why == why)
@@ -151,7 +150,7 @@ static bool rank_matters(const dc_placement *placement)
 
 const dc_reason *dc_place_stale_rank(const dc_placement *placement)
 {
-    const dc_reason *read = find_reason(placement, DC_WHY_LOCAL_RANK);
+    const dc_reason *read = dc_place_reason(placement, DC_WHY_LOCAL_RANK);
     return rank_matters(placement) && read && read->number != placement->ranks.local_rank ? read
                                                                                           : NULL;
 }
@@ -159,6 +158,6 @@ const dc_reason *dc_place_stale_rank(const dc_placement *placement)
 bool dc_place_misses_rank(const dc_placement *placement)
 {
     return rank_matters(placement) &&
-           (find_reason(placement, DC_WHY_NO_RANK) || dc_place_stale_rank(placement)) &&
+           (dc_place_reason(placement, DC_WHY_NO_RANK) || dc_place_stale_rank(placement)) &&
            !dc_assign_reads(placement->release, placement->ranks.launcher);
 }

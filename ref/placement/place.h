@@ -40,6 +40,9 @@ dc_placement dc_place_observed(dc_release release, const dc_process *process, dc
 dc_placement dc_place_without_kokkos(const dc_process *process, dc_vendor vendor,
                                      int32_t device_count);
 
+/* The first reason of that kind, or NULL. */
+const dc_reason *dc_place_reason(const dc_placement *placement, dc_why why);
+
 /* Whether Kokkos chose by rank among several devices, and missed the launcher's variable. */
 bool dc_place_misses_rank(const dc_placement *placement);
 

@@ -45,6 +45,47 @@ Test(instances, the_oldest_gives_way_but_the_default_one_stays)
                    "fence-without-device 1 0200000a>0202000a");
 }
 
+Test(instances, only_the_fence_of_one_that_gave_way_sets_a_limit)
+{
+    enum {
+        NEAR = 48,
+        NEWER = 50000
+    };
+    start("4.6.01");
+    for (uint32_t number = 2; number < NEAR; number += 3)
+        kernel(0x02000000 + number);
+    for (uint32_t number = NEWER; number < NEWER + DC_INSTANCES_MAX; number++)
+        kernel(0x02000000 + number);
+    for (uint32_t from = 0; from <= DC_INSTANCE_MAX; from += 0x4000) {
+        for (uint32_t number = from + 2; number < from + NEAR; number++) {
+            check.totals.too_many_instances = false;
+            fence(0x02000000 + number);
+            cr_expect_eq(check.totals.too_many_instances, number < NEAR && number % 3 == 2, "%u",
+                         number);
+        }
+    }
+}
+
+Test(instances, of_different_backends_are_never_one)
+{
+    start("4.6.01");
+    for (uint32_t type = 0; type <= DC_TYPE_MAX; type++)
+        kernel(type << DC_TYPE_SHIFT | 2);
+    cr_expect_eq(check.instance_count, DC_TYPE_MAX + 1);
+}
+
+Test(streams, are_told_apart_by_their_runtime_and_by_every_bit)
+{
+    start("4.6.01");
+    kernel_on(0x02000002, 0, 5);
+    cr_expect_null(dc_check_stream_wait(&check, DC_TYPE_HIP, 5));
+    for (unsigned bit = 0; bit < 64; bit++) {
+        uint64_t other = 5 ^ UINT64_C(1) << bit;
+        cr_expect_null(dc_check_stream_wait(&check, DC_TYPE_CUDA, other), "bit %u", bit);
+        cr_expect(bit >= 56 || !dc_check_stream_wait(&check, DC_TYPE_HIP, other), "bit %u", bit);
+    }
+}
+
 Test(streams, one_that_has_given_way_counts_as_waited_for)
 {
     start("4.6.01");
@@ -57,7 +98,7 @@ Test(streams, one_that_has_given_way_counts_as_waited_for)
     kernel_on(0x02000005, 0, 1);
     fence_on(0x02000002, 0, 9999);
     cr_expect_null(dc_check_stream_wait(&check, DC_TYPE_CUDA, 2));
-    kernel_on(0x02000006, 300, 7);
+    kernel_on(0x02000006, DC_ORDINALS_MAX, 7);
     fence_on(0x02000006, 0, 9999);
     EXPECT_VERDICT("device-mismatch 1 02000006; stream-mismatch 1 02000003");
 }
@@ -135,10 +176,28 @@ Test(findings, differ_by_any_byte_of_a_label_even_where_keys_agree)
     cr_expect_eq(dc_findings_find_alike(&check.findings, &wanted), DC_NONE);
 }
 
+/* Past a rule's limit, the fast twin counts on this to pass over labels that are not kept. */
+Test(findings, a_label_that_differs_in_one_bit_is_known_not_to_be_kept)
+{
+    char label[] = "Kokkos::View::fill and more";
+    const size_t length = 20;
+    dc_finding kept = {.rule = DC_RULE_DEFAULT_INSTANCE};
+    memcpy(kept.label.text, label, length);
+    start("4.6.01");
+    dc_findings_add(&check.findings, &kept);
+    cr_expect(dc_findings_may_have(&check.findings, kept.rule, label, length));
+    for (size_t bit = 0; bit < 8 * length; bit++) {
+        label[bit / 8] ^= (char)(1 << bit % 8);
+        cr_expect(!dc_findings_may_have(&check.findings, kept.rule, label, length), "%zu", bit);
+        label[bit / 8] ^= (char)(1 << bit % 8);
+    }
+}
+
 static bool has_revised(void)
 {
     static uint64_t last;
-    bool has_grown = check.revision != last;
+    cr_expect(check.revision >= last);
+    bool has_grown = check.revision > last;
     last = check.revision;
     return has_grown;
 }
@@ -171,6 +230,7 @@ Test(revision, grows_with_what_is_learnt_and_not_with_repeats)
     EXPECT_REVISES(fence_on(0x02000002, 1, 13));
     EXPECT_REVISES(fence_on(0x02000002, 1, 13));
     EXPECT_REVISES_ONCE(kernel_on(0x02020002, 1, 14));
+    EXPECT_REVISES_ONCE(kernel(0x02020000)); /* the counter of instances has carried */
     EXPECT_REVISES_ONCE(push("solve"));
     pop();
     EXPECT_REVISES_ONCE(pop());
@@ -178,4 +238,14 @@ Test(revision, grows_with_what_is_learnt_and_not_with_repeats)
     EXPECT_REVISES(dc_check_metadata(&check, "Kokkos Version", "4.5"));
     EXPECT_REVISES(dc_check_metadata(&check, "Default Device", "Cuda"));
     EXPECT_REVISES(dc_check_disinherit(&check));
+}
+
+Test(revision, grows_when_a_stream_that_gave_way_is_followed_again)
+{
+    start("4.6.01");
+    kernel_on(0x02000002, 0, 1);
+    for (uint64_t stream = 2; stream <= DC_INSTANCES_MAX + 1; stream++)
+        kernel_on(0x02000003, 0, stream);
+    has_revised();
+    EXPECT_REVISES_ONCE(kernel_on(0x02000002, 0, 1));
 }

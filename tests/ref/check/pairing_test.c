@@ -39,6 +39,20 @@ Test(nest, keeps_its_outer_callback_whatever_ends_first_and_where)
     }
 }
 
+Test(nest, callbacks_that_end_in_its_middle_free_their_slots_at_once)
+{
+    start("4.6.01");
+    begin(DC_CALL_FOR, "outer", 1);
+    uint64_t a = begin(DC_CALL_FOR, "a", 1), b = begin(DC_CALL_FOR, "b", 1);
+    begin(DC_CALL_FOR, "inner", 1);
+    cr_expect(dc_check_end(&check, &thread, DC_CALL_FOR, b));
+    cr_expect(dc_check_end(&check, &thread, DC_CALL_FOR, a));
+    cr_expect(!dc_check_end(&check, &thread, DC_CALL_FOR, a));
+    begin(DC_CALL_FOR, "c", 1);
+    begin(DC_CALL_FOR, "d", 1);
+    cr_expect_eq(check.slots_used, 4);
+}
+
 Test(nest, an_end_elsewhere_frees_a_lone_callback_at_once)
 {
     start("4.6.01");
@@ -92,9 +106,10 @@ Test(replaced_callbacks, are_told_from_slips)
     static const struct {
         const char *calls;
         uint64_t errors; /* 0 where the callbacks count as replaced */
-    } rows[] = {{"bb", 2},   {"bbb", 0},   {"bkbkbkb", 4}, {"bbkbb", 4}, {"bbbk", 0}, {"bbf", 3},
-                {"fff", 0},  {"xxb", 1},   {"xbb", 2},     {"e", 1},     {"ee", 2},   {"eee", 0},
-                {"eeke", 3}, {"keeke", 3}, {"ekee", 3},    {"ekeee", 0}, {"0", 0},    {"eb0", 0}};
+    } rows[] = {{"bb", 2},    {"bbb", 0}, {"bkbkbkb", 4}, {"bbkbb", 4}, {"bbbk", 0},
+                {"bbf", 3},   {"fff", 0}, {"xxb", 1},     {"xbb", 2},   {"e", 1},
+                {"ee", 2},    {"eee", 0}, {"eeke", 3},    {"keeke", 3}, {"ekee", 3},
+                {"ekeee", 0}, {"0", 0},   {"eb0", 0},     {"xxbff", 3}};
     for (size_t i = 0; i < DC_COUNT(rows); i++) {
         start("4.6.01");
         for (const char *call = rows[i].calls; *call; call++) {

@@ -42,6 +42,7 @@ Test(findings, past_the_limit_one_counts_all_others)
     const dc_finding *found = first(DC_RULE_TYPE_IN_DEVICE_FIELD);
     cr_expect_eq(check.findings.count[DC_RULE_TYPE_IN_DEVICE_FIELD], 129);
     cr_expect(found[127].count == 2 && found[128].count == 144);
+    cr_expect(!dc_findings_may_have(&check.findings, DC_RULE_TYPE_IN_DEVICE_FIELD, "k128", 4));
 }
 
 Test(labels, are_cut_between_characters)
@@ -144,6 +145,7 @@ Test(fork, the_child_forgets_and_may_leave_the_parents_callbacks_open)
     kernel(0x06FE0001);
     kernel(0x02060001);
     begin(DC_CALL_FOR, "another thread's", 1);
+    begin(DC_CALL_SCAN, "a third thread's", 1);
     uint64_t mine = begin(DC_CALL_FENCE, "f", 0x02000001);
     dc_check_disinherit(&check);
     end(DC_CALL_FENCE, mine);

@@ -150,6 +150,7 @@ Test(stream_mismatch, is_quiet_without_a_stream_on_either_side)
     end(DC_CALL_FOR, fill);
     fence_on(0x02000004, 0, 15);
     EXPECT_VERDICT("");
+    cr_expect(!check.totals.compared_streams);
 }
 
 Test(stream_mismatch, is_quiet_when_another_thread_launches_during_the_fence)

@@ -128,6 +128,18 @@ Test(work, is_counted_by_runtime_and_device)
     cr_expect(!check.runtimes[DC_TYPE_CUDA].worked[1]);
 }
 
+Test(work, a_wait_allocates_nothing_and_an_allocation_ends_no_peer_access)
+{
+    start("4.6.01");
+    did((dc_work){DC_WORK_PEER_ON, .ordinal = 2, .peer = 0});
+    did((dc_work){DC_WORK_STREAM_WAIT, .ordinal = 2});
+    cr_expect(!check.runtimes[DC_TYPE_CUDA].has_memory[2]);
+    did((dc_work){DC_WORK_ALLOCATE, .ordinal = 2});
+    dc_work of_device_0 = argument(4224);
+    of_device_0.peer = 0;
+    cr_expect(!IS_FOREIGN(of_device_0));
+}
+
 Test(work, of_one_runtime_is_no_wait_in_another)
 {
     start("4.6.01");
@@ -276,6 +288,7 @@ Test(deep_copy, without_an_instance_is_one_finding)
         named_fence("the program's own", 0x02000000);
         cr_expect_eq(check.totals.raised[DC_RULE_DEFAULT_INSTANCE], (uint64_t)i);
         named_fence(label, 0x02000000);
+        cr_expect_eq(check.totals.raised[DC_RULE_DEFAULT_INSTANCE], (uint64_t)i + 1);
         did((dc_work){DC_WORK_COPY, .on_default_stream = true});
         named_fence(label, 0x02000000);
         send((dc_event){.kind = DC_EVENT_END_DEEP_COPY});
@@ -301,14 +314,25 @@ Test(regions, a_pattern_has_only_the_star)
                 {"a?", "ab", false}, {"[a]\\", "[a]\\", true}, {"a*a", "a", false}};
     for (size_t i = 0; i < DC_COUNT(rows); i++) {
         forbid_everywhere();
-        check.options.forbidden_patterns = (const char *[]){"other", rows[i].pattern, "*"};
+        check.options.forbidden_patterns = (const char *[]){rows[i].pattern, "other", "*"};
         check.options.forbidden_pattern_count = 2;
         push(rows[i].name);
         kernel(1);
         pop();
         kernel(1);
         cr_expect_eq(check.totals.raised[DC_RULE_DEFAULT_INSTANCE], rows[i].matches, "row %zu", i);
-        cr_expect(check.totals.entered_patterns[1] == rows[i].matches &&
-                  !check.totals.entered_patterns[0]);
+        cr_expect(check.totals.entered_patterns[0] == rows[i].matches &&
+                  !check.totals.entered_patterns[1]);
     }
+}
+
+Test(regions, any_of_several_patterns_forbids)
+{
+    forbid_everywhere();
+    check.options.forbidden_patterns = (const char *[]){"a", "b"};
+    check.options.forbidden_pattern_count = 2;
+    push("b");
+    kernel(1);
+    EXPECT_VERDICT("default-instance 1 00000001");
+    cr_expect(!check.totals.entered_patterns[0] && check.totals.entered_patterns[1]);
 }

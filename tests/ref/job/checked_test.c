@@ -74,6 +74,65 @@ Test(checked, each_lack_takes_away_only_the_rules_that_need_it)
     EXPECT_GAP(process, ASSIGNMENT_ABORTS, NO_KOKKOS);
 }
 
+/* A judged process that gives every rule of placement its chance. */
+static dc_job_process *well_known(void)
+{
+    static const char *const four_gpus[] = {"SLURM_GPUS_ON_NODE=4", NULL};
+    reset();
+    gpus[0].around = around("0", "0");
+    gpus[0].has_outsiders_listed = true;
+    dc_job_process *process = add_rank(0, 0);
+    process->settings.environment = four_gpus;
+    process->cpus = cpus("0");
+    judge();
+    return process;
+}
+
+static void expect_placement_rules(bool are_checked, const char *expected)
+{
+    char ids[512] = "", *end = ids;
+    for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
+        if (dc_rules[rule].group == DC_GROUP_PLACEMENT &&
+            are_checked == (dc_job_gap(job.processes, rule) == DC_GAP_NONE))
+            end = stpcpy(stpcpy(end, end > ids ? " " : ""), dc_rules[rule].id);
+    cr_expect_str_eq(ids, expected, "\"%s\" and not \"%s\"", ids, expected);
+}
+
+#define EXPECT_LOST(ids) expect_placement_rules(false, ids)
+#define EXPECT_LEFT(ids) expect_placement_rules(true, ids)
+
+Test(checked, no_rule_of_placement_counts_without_what_it_compares)
+{
+    well_known();
+    EXPECT_LOST("");
+    well_known()->evidence.has_gpu_work = false;
+    EXPECT_LEFT("gpu-unused cpus-shared");
+    well_known()->devices->node_gpu = DC_NONE;
+    EXPECT_LEFT("setting-misread gpu-unused cpus-shared");
+    well_known()->evidence.has_kokkos = false;
+    EXPECT_LOST("assignment-mismatch assignment-aborts local-rank-unknown local-rank-conflict");
+    well_known()->has_lost_flags = true;
+    EXPECT_LOST("assignment-mismatch assignment-aborts local-rank-unknown local-rank-conflict "
+                "setting-misread");
+    well_known()->cpus = NULL;
+    EXPECT_LOST("far-gpu cpus-shared far-cpus");
+    well_known()->lacks_peers = true;
+    EXPECT_LOST("gpu-shared gpu-idle");
+    well_known()->predicted = &(dc_placement){0};
+    EXPECT_LOST("assignment-mismatch stray-context gpu-unused gpu-contended");
+}
+
+Test(checked, every_gpu_in_use_must_be_known_but_only_an_allocation_needs_its_number)
+{
+    dc_job_process *process = add_rank(0, 0);
+    process->devices[0].number = process->devices[1].number = DC_NONE;
+    gpus[1].is_partition = true;
+    judge();
+    EXPECT_GAP(process, GPU_SHARED, NONE);
+    process->devices[1].is_used = true;
+    EXPECT_GAP(process, GPU_SHARED, GPUS_NOT_COMPARABLE);
+}
+
 Test(checked, predictions_and_snapshots_show_no_calls)
 {
     dc_placement placement = {0};
@@ -108,6 +167,9 @@ Test(checked, a_stated_limit_stands_where_the_rule_applies)
     process->is_forked = false;
     cr_expect_eq(dc_job_witness_gap(process), DC_GAP_NO_WITNESS);
     process->evidence.has_witness = true;
+    stated[DC_RULE_STREAM_MISMATCH] = "missed";
+    cr_expect_eq(dc_job_witness_gap(process), DC_GAP_STATED);
+    stated[DC_RULE_STREAM_MISMATCH] = NULL;
     stated[DC_RULE_DEVICE_MISMATCH] = "missed";
     cr_expect_eq(dc_job_witness_gap(process), DC_GAP_STATED);
     process->evidence.has_gpu_work = false;
@@ -182,6 +244,8 @@ Test(checked, every_forbidden_region_must_have_been_entered)
     cr_expect(may_pass(0));
     job.region_count = 2;
     cr_expect(!may_pass(0) && dc_job_region_not_entered(&job) == &regions[1]);
+    regions[0].was_entered = false;
+    cr_expect_eq(dc_job_region_not_entered(&job), &regions[0]);
     EXPECT_STATE(DEFAULT_INSTANCE, REGION_NOT_ENTERED, true);
     EXPECT_STATE(UNPAIRED_EVENT, NONE, false);
     job.processes->evidence.dialect = DC_DIALECT_ZERO;
@@ -203,6 +267,25 @@ Test(checked, a_pass_needs_a_checked_rule_no_loss_and_any_required_witness)
     cr_expect(may_pass(0));
     process->evidence.kernels = 0; /* only advice is left */
     cr_expect(!may_pass(0));
+}
+
+Test(checked, a_required_witness_is_required_of_every_process)
+{
+    leniency.requires_witness = true;
+    add_rank(0, 0);
+    add_rank(1, 1)->evidence.has_witness = false;
+    cr_expect(!may_pass(0));
+}
+
+Test(checked, any_one_rule_but_advice_is_enough_for_a_pass)
+{
+    for (dc_rule checked = 0; checked < DC_RULE_LIMIT; checked++) {
+        dc_job_rule_state states[DC_RULE_LIMIT];
+        for (dc_rule rule = 0; rule < DC_RULE_LIMIT; rule++)
+            states[rule].gap = rule == checked ? DC_GAP_NONE : DC_GAP_NO_CALLBACKS;
+        cr_expect_eq(dc_job_may_pass(&job, &leniency, states, 0),
+                     dc_rules[checked].severity != DC_ADVICE, "%s", dc_rules[checked].id);
+    }
 }
 
 Test(checked, files)

@@ -69,6 +69,14 @@ Test(finding, a_defect_of_kokkos_is_one_whatever_the_device_and_the_caller)
     }
 }
 
+Test(order, what_is_not_known_comes_first)
+{
+    const dc_cpus none = {{0}}, one = {{1}};
+    cr_expect(dc_job_compare_texts(NULL, "") < 0 && dc_job_compare_texts("", NULL) > 0);
+    cr_expect(dc_job_compare_cpus(NULL, &none) < 0 && dc_job_compare_cpus(&none, NULL) > 0);
+    cr_expect(dc_job_compare_cpus(&none, &one) < 0 && !dc_job_compare_cpus(&one, &one));
+}
+
 /* A digit is a GPU's number, and after it "t" a tile, "T" one too high, and "o" one of its own. */
 static dc_placement predicted(const char *word)
 {

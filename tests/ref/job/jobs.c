@@ -12,16 +12,21 @@ dc_job_finding findings[4 * PROCESSES_MAX];
 size_t finding_count;
 
 static dc_job_process processes[PROCESSES_MAX];
-static dc_job_device devices[PROCESSES_MAX][GPUS];
+static dc_job_device devices[PROCESSES_MAX][GPUS + 1];
 static void *blocks[256];
 static size_t block_count;
 static bool is_judged;
+
+/* Fills what lies past the end of each list. No bool and no pointer holds it. */
+#define POISON 0xAA
 
 static void *take(void *context, size_t count, size_t size)
 {
     (void)context;
     cr_assert(block_count < DC_COUNT(blocks));
-    return blocks[block_count++] = calloc(count ? count : 1, size);
+    char *block = calloc(count + 1, size);
+    memset(block + count * size, POISON, size);
+    return blocks[block_count++] = block;
 }
 
 void reset(void)
@@ -42,6 +47,8 @@ dc_job_process *add_rank(int64_t rank, int32_t used)
 {
     static const char *const none[] = {NULL};
     size_t index = job.process_count++;
+    memset(&processes[index + 1], POISON, sizeof *processes);
+    memset(&devices[index][GPUS], POISON, sizeof **devices);
     for (int32_t i = 0; i < GPUS; i++)
         devices[index][i] = (dc_job_device){.gpu = &gpus[i],
                                             .ordinal = i,

@@ -50,6 +50,43 @@ Test(launches, a_task_is_of_one_host)
     cr_expect(job.launch_count == 2 && job.launches[1].missing == 1);
 }
 
+Test(launches, with_no_name_come_in_order_of_time_whatever_their_tasks_are_called)
+{
+    static const char *const tasks[] = {"b", "c", "a"};
+    for (int64_t nth = 0; nth < 3; nth++)
+        add_at(0, 0, 2 * nth, tasks[nth]);
+    judge();
+    cr_assert_eq(job.launch_count, 3);
+    for (size_t nth = 0; nth < 3; nth++)
+        cr_expect_eq(job.launches[nth].members[0], &job.processes[nth]);
+}
+
+Test(launches, each_and_each_lone_process_is_a_cohort_of_its_own)
+{
+    add_lone(0, 0, 1);
+    add_lone(0, 2, 3);
+    add_rank(0, 0)->launch_name = "x";
+    add_rank(0, 0)->launch_name = "y";
+    judge();
+    for (size_t i = 0; i < job.process_count; i++)
+        for (size_t earlier = 0; earlier < i; earlier++)
+            cr_expect_neq(job.processes[i].cohort, job.processes[earlier].cohort);
+}
+
+Test(launches, a_lost_rank_counts_against_all_its_peers_and_only_them)
+{
+    add_rank(0, 0)->size = 1;
+    for (int rank = 0; rank < 2; rank++) {
+        dc_job_process *process = add_rank(rank, 1 + rank);
+        process->launch_name = "y";
+        process->size = 3;
+    }
+    judge();
+    const dc_job_process *all = job.processes;
+    cr_expect(!all[0].lacks_peers && all[1].lacks_peers && all[2].lacks_peers);
+    cr_expect(!dc_job_is_placed(&job));
+}
+
 Test(launches, one_run_does_not_fill_anothers_gaps)
 {
     add_at(0, 0, 2, NULL);

@@ -1,4 +1,6 @@
 /* Which processes form a node, and which nodes form a layout. */
+#include <ctype.h>
+
 #include "tests/ref/job/jobs.h"
 
 TestSuite(nodes, .init = reset, .fini = reset);
@@ -51,6 +53,38 @@ Test(nodes, gpus_with_other_uuids_do_not_join_hosts)
     cr_expect_eq(job.node_count, 2);
 }
 
+Test(nodes, each_lists_its_own_gpus)
+{
+    add_rank(0, 0)->device_count = 1;
+    dc_job_process *other = add_rank(1, 2);
+    other->host = "b";
+    other->devices += 2;
+    other->device_count = 1;
+    judge();
+    cr_expect(job.nodes[0].gpus->gpu == &gpus[0] && job.nodes[1].gpus->gpu == &gpus[2]);
+}
+
+Test(nodes, idle_gpus_are_those_unused_and_those_hidden_from_every_rank)
+{
+    add_rank(0, 1)->gpus_on_node = 5;
+    add_rank(1, 2)->gpus_on_node = 6;
+    judge();
+    cr_expect(job.nodes->hidden_gpus == 2 && job.nodes->idle_gpus == 4);
+    cr_expect_eq(job.nodes->gpus[0].marks, DC_MARK_IDLE);
+}
+
+static void *take_nothing(void *room, size_t count, size_t size)
+{
+    cr_expect_eq(count * size, 0);
+    return room;
+}
+
+Test(nodes, an_empty_job_has_none_and_takes_no_memory)
+{
+    dc_job_judge(&job, &leniency, &(dc_job_storage){take_nothing, &(max_align_t){0}}, NULL);
+    cr_expect(job.node_count == 0 && job.launch_count == 0 && job.layout_count == 0);
+}
+
 enum {
     ALIKE,
     LOCAL_RANK,
@@ -98,6 +132,32 @@ Test(nodes, are_folded_only_if_used_alike)
         }
         judge();
         cr_expect_eq(job.layout_count, how == ALIKE ? 1u : 2u, "difference %d", how);
+    }
+}
+
+/* Two ranks on each of two nodes. Only the last rank varies, with a letter for each of its devices:
+ * the GPU, in capitals if it is used. */
+Test(nodes, are_folded_by_the_gpus_that_every_rank_uses_and_not_by_those_it_only_sees)
+{
+    static const struct {
+        const char *devices;
+        size_t layouts;
+    } rows[] = {{"aBcd", 1}, {"dBac", 1}, {"aCbd", 2}, {"abCd", 2}, {"aBcD", 2}};
+    for (size_t row = 0; row < DC_COUNT(rows); row++) {
+        reset();
+        for (int rank = 0; rank < 4; rank++) {
+            dc_job_process *process = add_rank(rank, rank % 2);
+            process->host = rank < 2 ? "a" : "b";
+            process->local_rank = rank % 2;
+        }
+        for (size_t i = 0; i < GPUS; i++) {
+            char letter = rows[row].devices[i];
+            dc_job_device *device = &job.processes[3].devices[i];
+            device->gpu = &gpus[tolower(letter) - 'a'];
+            device->is_used = device->has_context = isupper(letter);
+        }
+        judge();
+        cr_expect_eq(job.layout_count, rows[row].layouts, "%s", rows[row].devices);
     }
 }
 

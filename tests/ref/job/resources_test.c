@@ -44,6 +44,12 @@ Test(resources, no_gpu_is_idle_that_is_used_or_not_the_jobs)
     }
 }
 
+Test(resources, a_job_that_was_given_one_gpu_leaves_none_idle)
+{
+    add_rank(0, 0)->settings.environment = LIST("SLURM_GPUS_ON_NODE=1");
+    EXPECT_RAISED(GPU_IDLE, "");
+}
+
 Test(resources, a_hidden_gpu_is_idle_if_it_was_given_or_predicted)
 {
     for (int is_predicted = 0; is_predicted < 2; is_predicted++) {
@@ -165,6 +171,15 @@ Test(resources, far_gpus_and_far_cpus)
                   device->marks == (is_far ? DC_MARK_FAR : 0));
         cr_expect(!is_far || device->nearest == rows[i].nearest, "row %zu", i);
     }
+}
+
+Test(resources, the_first_gpu_with_some_of_the_cpus_beside_it_is_near_enough)
+{
+    gpus[0].around = around("0", "0-3");
+    gpus[1].around = around("1-3", "0-3");
+    gpus[2].around = around("4", "4");
+    add_rank(0, 2)->cpus = cpus("0-3");
+    cr_expect_eq(first_of(DC_RULE_FAR_GPU)->device->nearest, 0);
 }
 
 Test(resources, a_gpu_that_cannot_be_told_from_others_is_not_far)

@@ -92,6 +92,15 @@ Test(settings, another_runtimes_devices_are_not_kokkoss)
     cr_expect_eq(dc_job_placement(process).candidates, 2);
 }
 
+Test(settings, another_runtimes_work_on_the_selected_ordinal_hides_no_mismatch)
+{
+    dc_job_process *process = add_rank(0, 0);
+    process->settings.environment = LIST("KOKKOS_DEVICE_ID=1");
+    process->devices[3] =
+        (dc_job_device){.gpu = &gpus[3], .type = DC_TYPE_HIP, .ordinal = 1, .is_used = true};
+    EXPECT_RAISED(ASSIGNMENT_MISMATCH, "0:e:1");
+}
+
 Test(settings, without_kokkos_only_masks_and_contexts_are_judged)
 {
     for (int has_unseen_work = 0; has_unseen_work < 2; has_unseen_work++) {
@@ -132,7 +141,9 @@ Test(settings, each_misreading_of_a_prediction_is_said_once)
     dc_reason_add(&placement.reasons, DC_WHY_READ_AS, first, 1);
     dc_reason_add(&placement.reasons, DC_WHY_READ_AS, second, 0);
     dc_reason_add(&placement.reasons, DC_WHY_CUT_SHORT, second, 0);
+    dc_reason_add(&placement.reasons, DC_WHY_CUT_SHORT, second, 1);
     dc_reason_add(&placement.reasons, DC_WHY_NO_GPU, second, 0);
+    placement.reasons.list[placement.reasons.count].why = DC_WHY_IGNORED; /* past the end */
     add_rank(0, DC_NONE)->predicted = &placement;
     dc_job_process *running = add_rank(1, 1);
     running->predicted = &(dc_placement){.ordinal = 1};
@@ -140,7 +151,9 @@ Test(settings, each_misreading_of_a_prediction_is_said_once)
     EXPECT_RAISED(SETTING_MISREAD, "0:w:1 0:w:1 0:w:1");
     EXPECT_RAISED(ASSIGNMENT_ABORTS, "0:e:1");
     EXPECT_RAISED(STRAY_CONTEXT, "");
-    cr_expect_eq(findings[0].reason.number, 0);
+    for (size_t i = 0; i < 3; i++)
+        cr_expect(findings[i].reason.number == 0 &&
+                  findings[i].reason.setting == (i ? second : first));
 }
 
 Test(settings, are_not_judged_where_they_are_not_known_or_do_not_matter)

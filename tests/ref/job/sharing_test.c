@@ -96,6 +96,43 @@ Test(sharing, a_gpu_of_an_earlier_launch_is_idle_all_the_same)
     cr_expect_eq(job.nodes->idle_gpus, 0);
 }
 
+Test(sharing, each_launch_in_turn_has_figures_of_its_own)
+{
+    for (int rank = 0; rank < 6; rank++) {
+        dc_job_process *process = add_rank(rank % 3, rank % 3 / 2);
+        process->launch_name = rank < 3 ? "x" : "y";
+        process->started = rank < 3 ? 10 : 30;
+        process->ended = process->started + 1;
+    }
+    EXPECT_RAISED(GPU_SHARED, "0:e:1 1:e:0 3:e:1 4:e:0");
+    for (const dc_job_finding *found = findings; found < findings + finding_count; found++)
+        cr_expect(found->rule != DC_RULE_GPU_SHARED ||
+                  (found->figures.ranks == 2 && found->figures.idle == 2));
+}
+
+Test(sharing, ranks_are_named_in_order_of_rank_and_not_of_start)
+{
+    add_rank(0, 0)->started = 12;
+    add_rank(1, 0);
+    EXPECT_RAISED(GPU_SHARED, "0:e:1 1:e:0");
+}
+
+/* Rank 1 starts when the others have ended, so only its launch ties it to rank 0. */
+Test(sharing, ranks_of_a_launch_meet_whatever_lies_between_them_or_was_judged_before)
+{
+    for (int64_t stale = 0; stale < 3; stale++) {
+        reset();
+        add_rank(0, 0);
+        add_lone(1, 10, 20);
+        dc_job_process *late = add_rank(1, 0);
+        late->started = 30;
+        late->ended = 40;
+        add_rank(0, 2)->launch_name = "y";
+        job.processes[stale].cohort_started = 99;
+        EXPECT_RAISED(GPU_SHARED, "0:e:1 2:e:0");
+    }
+}
+
 Test(sharing, a_process_with_no_end_may_keep_its_gpu_busy)
 {
     add_lone(1, 0, DC_NONE);
@@ -170,6 +207,17 @@ Test(sharing, a_missing_end_without_kokkos_is_a_loss_only_before_a_rival)
     }
 }
 
+Test(sharing, only_a_later_rival_makes_a_missing_end_a_loss_on_any_gpu)
+{
+    for (int64_t started = 5; started <= 15; started += 10) {
+        reset();
+        dc_job_process *process = without_kokkos(add_lone(2, 10, DC_NONE));
+        without_kokkos(add_lone(2, started, 20));
+        judge();
+        cr_expect_eq(!!(process->marks & DC_MARK_INCOMPLETE), started > 10);
+    }
+}
+
 Test(sharing, a_program_of_its_own_rank_hides_no_later_rival)
 {
     dc_job_process *first = without_kokkos(add_lone(0, 10, DC_NONE));
@@ -187,6 +235,7 @@ Test(sharing, a_missing_end_is_a_loss_beside_whole_peers_with_kokkos_or_before_a
         HAS_KOKKOS,
         NO_WORK,
         IS_SNAPSHOT,
+        IS_PREDICTED,
         CASES
     };
     for (int which = 0; which < CASES; which++) {
@@ -197,7 +246,9 @@ Test(sharing, a_missing_end_is_a_loss_beside_whole_peers_with_kokkos_or_before_a
         without_kokkos(peer);
         without_kokkos(rank)->evidence.has_kokkos = which == HAS_KOKKOS;
         rank->is_snapshot = which == IS_SNAPSHOT;
+        rank->predicted = which == IS_PREDICTED ? &(dc_placement){0} : NULL;
         judge();
+        cr_expect(which != ALL_ALIKE || !(peer->marks & DC_MARK_INCOMPLETE));
         cr_expect_eq(!!(rank->marks & DC_MARK_INCOMPLETE), which != ALL_ALIKE, "case %d", which);
     }
 }

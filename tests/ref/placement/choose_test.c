@@ -67,6 +67,7 @@ Test(choose, each_launch_gets_its_ordinal_and_its_reasons)
         {RANK(1, 2), "0ef 3e", NEAREST, 0, BY_RANK ":1 nearest shared"},
         {RANK(1, 2), "0r 3r", NEAREST, -1, BY_RANK ":1 crowded:2"},
         {RANK(3, 4), "0r 3", NEAREST | OVERSUBSCRIBE, 0, BY_RANK ":3 nearest"},
+        {RANK(3, 4), "0re 3", NEAREST | OVERSUBSCRIBE, 1, BY_RANK ":3 nearest:1"},
         {RANK(3, 4), "0rr 3", NEAREST | OVERSUBSCRIBE, 1, BY_RANK ":3 nearest:1"},
         {RANK(2, 3), "0r 3", NEAREST | OVERSUBSCRIBE, 0, BY_RANK ":2 nearest"},
         {RANK(1, 2), "0r 3", NEAREST | OVERSUBSCRIBE, 1, BY_RANK ":1 nearest:1"},
@@ -123,6 +124,15 @@ Test(choose, each_launch_gets_its_ordinal_and_its_reasons)
                   "%s on %s: %d, %s", row->settings, row->gpus, ordinal, spell_reasons(&reasons));
         cr_expect_eq(reasons.outcome, ordinal == DC_NONE ? DC_STOPS : DC_DECIDED);
     }
+}
+
+Test(choose, the_last_gpu_of_the_largest_node_can_be_chosen)
+{
+    dc_choice_gpu gpus[DC_NODE_GPUS_MAX] = {0};
+    for (size_t i = 0; i < DC_NODE_GPUS_MAX - 1; i++)
+        gpus[i].foreign = 1;
+    const dc_choice choice = {.is_alone = true, .gpus = gpus, .count = DC_NODE_GPUS_MAX};
+    cr_expect_eq(dc_choose_ordinal(&choice, process_of(""), &(dc_reasons){0}), 255);
 }
 
 Test(choose, an_mpi_job_of_one_rank_must_not_be_one_of_several_on_the_same_gpus)
@@ -244,4 +254,13 @@ Test(running, masks_are_believed_if_they_leave_what_the_process_holds)
             text[i] = (char)('0' + view.gpus[i]);
         cr_expect_str_eq(text, row->view, "%s: %s", row->settings, text);
     }
+}
+
+Test(running, a_process_with_no_mask_sees_all_of_the_largest_node)
+{
+    static const dc_running_gpu gpus[DC_NODE_GPUS_MAX];
+    dc_running_view view;
+    dc_running_see(process_of(""), &(dc_node_gpus){DC_VENDOR_CUDA, DC_NODE_GPUS_MAX, NULL}, gpus,
+                   &view);
+    cr_expect(view.count == 256 && view.gpus[255] == 255);
 }

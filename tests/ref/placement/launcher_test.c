@@ -48,6 +48,7 @@ Test(launchers, the_one_that_started_the_rank_numbers_it)
         {STEP(0, 2, 2) "PMI_LOCAL_RANK=1 PMI_LOCAL_SIZE=2", "pmi 1/2 -1/-1"},
         /* Left over from the interactive step around srun. */
         {STEP(1, 2, 2) SHASTA(0, 1), "slurm 1/2 1/2"},
+        {STEP(1, 2, 2) "PMI_LOCAL_RANK=0 PMI_LOCAL_SIZE=1", "slurm 1/2 1/2"},
         {FLUX(1, 2) SHASTA(0, 1), "flux 1/-1 1/2"},
         {FLUX(0, 1) "PALS_LOCAL_RANKID=1", "pals 1/-1 -1/-1"},
         {"PALS_LOCAL_RANKID=1 PMI_LOCAL_RANK=0 PMI_LOCAL_SIZE=1", "pals 1/-1 -1/-1"},
@@ -210,7 +211,7 @@ Test(slurm, a_gpu_is_outside_the_allocation_only_if_all_of_that_is_known)
         {"", "SLURM_LOCALID=1 SLURM_GPUS_PER_TASK=1 SLURM_STEP_GPUS=1", "SLURM_STEP_GPUS=1", 0, ""},
         {"SLURM_GPUS_ON_NODE=0 SLURM_STEP_GPUS=1", "SLURM_GPUS_ON_NODE=257", "SLURM_STEP_GPUS=1", 0,
          ""},
-        {"SLURM_GPUS_ON_NODE=256", "", NULL, 256, ""},
+        {"SLURM_GPUS_ON_NODE=256", "SLURM_GPUS_ON_NODE=0", NULL, 256, ""},
         {"SLURM_GPUS_ON_NODE=2 SLURM_JOB_GPUS=0,3", "SLURM_GPUS_ON_NODE=2", "SLURM_JOB_GPUS=0,3", 2,
          "12"},
         {"SLURM_GPUS_ON_NODE=1 SLURM_STEP_GPUS=1 SLURM_JOB_GPUS=0,1", "", "SLURM_STEP_GPUS=1", 1,

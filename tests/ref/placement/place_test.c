@@ -126,6 +126,7 @@ Test(observed, a_rank_variable_is_at_fault_only_if_the_wrong_one_chose)
     } rows[] = {
         {"SLURM_LOCALID=0 OMPI_COMM_WORLD_LOCAL_RANK=1", 2, false, false},
         {"SLURM_LOCALID=0 PMI_LOCAL_RANK=1", 2, false, true},
+        {"SLURM_LOCALID=0 PMI_LOCAL_RANK=1 CUDA_VISIBLE_DEVICE=1", 2, false, true},
         {"SLURM_LOCALID=0 PMI_LOCAL_RANK=1", 1, false, false},
         {"SLURM_LOCALID=0 FLUX_TASK_LOCAL_ID=1", 2, true, true},
         {"SLURM_LOCALID=1 FLUX_TASK_LOCAL_ID=1", 2, false, false},
@@ -141,6 +142,15 @@ Test(observed, a_rank_variable_is_at_fault_only_if_the_wrong_one_chose)
                       !dc_place_stale_rank(&got) == !row->is_stale,
                   "%s", row->settings);
     }
+}
+
+Test(observed, a_reason_is_found_by_its_kind)
+{
+    dc_placement placement = {
+        .reasons = {.list = {{DC_WHY_MASK}, {DC_WHY_CTEST}, {DC_WHY_CTEST}, {DC_WHY_NO_RANK}},
+                    .count = 3}};
+    cr_expect_eq(dc_place_reason(&placement, DC_WHY_CTEST), &placement.reasons.list[1]);
+    cr_expect_null(dc_place_reason(&placement, DC_WHY_NO_RANK));
 }
 
 Test(observed, a_program_may_choose_in_its_own_code)
@@ -233,7 +243,8 @@ Test(settings, the_thread_count_is_kokkoss_or_else_openmps)
                 {"OMP_NUM_THREADS=0", -1},
                 {"OMP_NUM_THREADS=4294967297", -1},
                 {"OMP_NUM_THREADS=4 KOKKOS_NUM_THREADS=3", 3},
-                {"KOKKOS_NUM_THREADS=3 --kokkos-num-threads=2 -x", 2}};
+                {"KOKKOS_NUM_THREADS=3 --kokkos-num-threads=2 -x", 2},
+                {"--kokkos-num-threads=2 --kokkos-num-threads=5", 5}};
     EACH_ROW (row, rows)
         cr_expect_eq(dc_process_threads(process_of(row->settings)), row->threads, "%s",
                      row->settings);
@@ -243,9 +254,9 @@ Test(settings, the_thread_count_is_kokkoss_or_else_openmps)
 Test(settings, a_name_may_miss_by_its_case_or_one_slip)
 {
     static const char *const near[] = {
-        "ze_affinity_mask=", "ZE_AFFINITY_MAS=",   "ZE_AFINITY_MASK=",
-        "E_AFFINITY_MASK=",  "ZE_AFFINITY_MASKS=", "ZE_AFFINNITY_MASK=",
-        "ZE_AFFINITY_MASC=", "ZE_AFFINITY_MAKS=",  "EZ_AFFINITY_MASK=1"};
+        "ze_affinity_mask=",  "ZE_AFFINITY_MAS=",   "ZE_AFINITY_MASK=",  "E_AFFINITY_MASK=",
+        "ZE_AFFINITY_MASKS=", "ZE_AFFINNITY_MASK=", "ZE_AFFINITY_MASC=", "ZE_AFFINITY_MAKS=",
+        "EZ_AFFINITY_MASK=1", "ze_affinity_mas="};
     static const char *const far[] = {
         "ZE_AFFINITY_MASK=",  "ZE_AFFINITY_MA=",    "ZE_AFFINITY_MASKED=", "ZE_AFFINITY_MASC",
         "ZE_AFFINITY_MAKK_=", "ZE_AFFINITY_MAKX=",  "ZE_AFFINITY_MAXS=",   "EZ_AFFINITY_MASC=",
@@ -285,8 +296,8 @@ Test(cpus, lists_and_masks_are_read_up_to_the_limit)
         cr_expect(dc_cpus_common(&cpus, &cpus) == row->count && dc_cpus_has(&cpus, row->member),
                   "%s", row->text);
     }
-    static const char *const bad[] = {"",   "1,",  "3-2", "1-",  "-1", "+1", "1;2",
-                                      "0x", "0x0", "0xg", "1x1", "/",  ":"};
+    static const char *const bad[] = {"",   "1,",  "3-2", "1-",   "-1",  "+1", "1;2",
+                                      "0x", "0x0", "0xg", "0x1g", "1x1", "/",  ":"};
     dc_cpus pair[2] = {cpus_of("1"), cpus_of("0")};
     EACH_ROW (text, bad)
         cr_expect_eq(dc_cpus_parse(*text, pair), DC_ERR_SYNTAX, "%s", *text);

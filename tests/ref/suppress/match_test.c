@@ -89,7 +89,9 @@ Test(suppress_match, an_entry_covers_no_more_sites_than_it_allows)
         size_t count = read_entries(rows[row][0], entries);
         entries[0].matched = true;
         entries[0].sites_found = 1;
+        entries[count] = (dc_suppression){.sites_allowed = row % 2, .matched = true};
         dc_suppress_apply(entries, count, findings, 5, room);
+        cr_expect(entries[count].matched, "one past the last was applied");
 
         char spelt[16] = "";
         for (size_t i = 0; i < 5; i++) {

@@ -123,6 +123,7 @@ Test(suppress_pattern, escapes_and_characters)
     } rows[] = {
         {"\\n\\t\\ \\~a", "\n\t ~a", true},
         {"\\x09\\xaf\\xAF\\x90z", "\x09\xaf\xaf\x90z", true},
+        {"\\ta", "\ta", true},
         {"\\x2a", "a", false},
         {"\xc3\xa9", "\xc3\xa9", true},
         {"??", "\xc3\xa9\xe2\x80\xbf", true},
@@ -147,6 +148,8 @@ Test(suppress_pattern, escapes_and_characters)
         cr_expect(!dc_pattern_is_valid(span_of(invalid[i])), "%s", invalid[i]);
     cr_expect(!dc_pattern_is_valid((dc_span){"a\\x41", 4}));
     cr_expect(!dc_pattern_is_valid((dc_span){"a\\n", 2}));
+    cr_expect(!dc_pattern_is_valid((dc_span){"a\\\0", 3}));
+    cr_expect(dc_pattern_is_valid((dc_span){"a\\", 1}));
     cr_expect(!dc_pattern_matches((dc_span){"a*", 1}, "ab"));
     cr_expect(!dc_pattern_matches((dc_span){"a?", 1}, "ab"));
 }

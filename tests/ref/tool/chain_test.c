@@ -85,6 +85,15 @@ Test(chain, other_callbacks)
               outcome.defects[0].callback == END_REDUCE);
 }
 
+Test(chain, a_dropped_callback_is_found_in_any_row)
+{
+    for (size_t row = 0; row < DC_TRIAL_CALLBACKS; row++) {
+        dc_trial trial = chaining();
+        trial.callbacks[row] = (dc_trial_callback){DC_ROLE_OTHER, .raised = 1};
+        cr_expect_eq(judged(&trial, NULL).defects[0].callbacks, BIT(row));
+    }
+}
+
 static dc_pair begun(bool child_has_end)
 {
     dc_pair pair = {.call = DC_CALL_REDUCE};

@@ -160,3 +160,13 @@ Test(watch, devices)
     trial.watch = DC_WATCH_IDS;
     cr_expect_eq(dc_outcome_control(&trial), DC_CONTROL_NONE);
 }
+
+Test(watch, a_fence_in_any_row_explains_a_device_0)
+{
+    for (size_t row = 0; row < DC_TRIAL_CALLBACKS; row++) {
+        dc_trial trial = mentioning((dc_trial_mention[3]){{0, false, 1}}), without = sound_trial();
+        trial.callbacks[row] =
+            (dc_trial_callback){DC_ROLE_FENCE_BEGIN, .exported = true, .raised = 1};
+        cr_expect_eq(only_kind(judged(&trial, &without)), NO_DEFECT, "row %zu", row);
+    }
+}

@@ -109,3 +109,12 @@ Test(known, the_first_symptom_and_the_last_can_go)
            (dc_operation_result){"fill", {true, true, true}, {0}},
            (dc_known_standing){.gone = ends});
 }
+
+Test(known, a_tour_of_the_default_instance_alone_finds_defects_but_clears_no_device)
+{
+    dc_symptoms mismatch = DC_SYMPTOM_BIT(DC_SYMPTOM_DEVICE_MISMATCH);
+    const dc_known_defect row = {"both", "fill", mismatch | UNREPORTED};
+    dc_known_standing standing =
+        dc_known_look_for(&row, &(dc_operation_result){"fill", {true}, {UNREPORTED}}, 1);
+    cr_assert(standing.found == UNREPORTED && standing.gone == 0 && standing.untried == mismatch);
+}

@@ -117,6 +117,7 @@ Test(tour, judges_the_work_of_a_call_against_the_given_instance)
         {"1.11", "wait@1.10", IS(WAIT_ELSEWHERE)},
         {"1.10", "f device@1.0 F", IS(GLOBAL_FENCE)},
         {"1.10", "k device@1.0 K", IS(DEVICE_WAIT)},
+        {"2.20", "device@1.0", IS(DEVICE_WAIT)},
         {"2.20", "allocate@1.0", IS(ALLOCATION_ELSEWHERE)},
         {"2.20", "managed@1.0 free@1.0", 0},
         {"2.20", "launch@1.10t launch@1.10b", 0},
@@ -188,6 +189,14 @@ Test(tour, a_lost_end_excuses_no_later_launch, .init = start)
     cr_assert_str_empty(visits[1].evidence[DC_SYMPTOM_UNREPORTED_WORK].label.text);
 }
 
+Test(tour, a_view_that_a_call_makes_is_neither_work_nor_a_region, .init = start)
+{
+    play("[op wait@2.20 (");
+    feed((dc_event){.kind = DC_EVENT_ALLOCATE, .label = DC_TOUR_MARK_CALL});
+    play("] ]");
+    cr_assert(visit_count == 1 && visits[0].symptoms == 0);
+}
+
 Test(tour, keeps_the_first_evidence, .init = start)
 {
     play("[op wait@2.20 ( kfirst d memset@1.10 D K ksecond memset@3.30 K ]");
@@ -229,6 +238,12 @@ Test(tour, what_shows_between_operations_goes_to_neither, .init = start)
     cr_assert_eq(visits[0].symptoms, IS(UNPAIRED_EVENT));
     cr_assert_eq(visits[1].symptoms, 0);
     cr_assert_eq(dc_tour_flush(&tour)->symptoms, IS(UNPAIRED_EVENT));
+}
+
+Test(tour, an_operations_last_label_is_no_evidence_for_what_follows, .init = start)
+{
+    play("[op wait@2.20 klast K ] d");
+    cr_assert_str_empty(dc_tour_flush(&tour)->evidence[DC_SYMPTOM_UNPAIRED_EVENT].label.text);
 }
 
 Test(tour, marks_count_only_outside_an_operation, .init = start)
