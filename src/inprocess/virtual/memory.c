@@ -73,6 +73,20 @@ WITH_TWIN(STREAM_GET_DEVICE, cudaStreamGetDevice)
     }
 WITH_TWIN(MALLOC_ASYNC, cudaMallocAsync)
 
+/* These need no help. But a program that never names a device starts with one of them, and only a
+ * call that comes through here shows that its runtime is within reach. */
+cudaError_t cudaMalloc(void **devPtr, size_t size)
+{
+    dc_devices_start();
+    return REAL(cudaMalloc, devPtr, size);
+}
+
+cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags)
+{
+    dc_devices_start();
+    return REAL(cudaMallocManaged, devPtr, size, flags);
+}
+
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *memPool, int device)
 {
     return REAL(cudaDeviceGetDefaultMemPool, memPool, dc_device_real(device));

@@ -209,6 +209,7 @@ sh_test(
     size = "small",
     srcs = ["virtual_test.sh"],
     data = [
+        ":plain_cuda",
         "//gpu_tests/sim:cuda_app",
         "//gpu_tests/sim:static_cuda_app",
         "//packaging:runtime",

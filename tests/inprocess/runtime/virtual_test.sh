@@ -29,6 +29,11 @@ test_one_process_drives_every_device() {
     expect_json report.json '.witnessed' 15
 }
 
+test_a_program_that_never_names_a_device_is_on_the_first_that_its_mask_leaves() {
+    expect_status 0 run_on_four env CUDA_VISIBLE_DEVICES=2 "$root/tests/inprocess/runtime/plain_cuda" default
+    expect_json report.json '[.virtual, .nodes[].processes[].used[].uuid[:8]]' '[true,"GPU-dc02"]'
+}
+
 test_a_static_runtime_is_out_of_reach_and_keeps_its_mask() {
     expect_status 3 run_on_four "$root/gpu_tests/sim/static_cuda_app"
     expect_text stderr static
