@@ -26,3 +26,5 @@ sh_test(
     target_compatible_with = GPU_KOKKOS_4_REQUIRED,
     deps = ["//tests/harness"],
 )
+
+exports_files(["runs/cuda-4.7.99-virtual.tar.xz"])

@@ -56,6 +56,7 @@ TOOLS = {
     name = tool + ".so",
     testonly = True,
     srcs = [tool + ".c"],
+    visibility = ["//tools/rules_page:__pkg__"],
     deps = deps,
 ) for tool, deps in TOOLS.items()]
 

@@ -51,3 +51,5 @@ sh_library(
     "cuda",
     "hip",
 ]]
+
+exports_files(["topology.awk"])
