@@ -58,9 +58,9 @@ show 0 'verdict: clean' devcheck run --simulate hip:2 -- mpirun -n 2 devcheck bi
 
 cat <<END
 
-== 3. A recording, which is judged now.
+== 3. A kernel that is given another GPU's memory. This is a recorded run, which is judged now.
 $(sed 's/^/      /' examples/recorded-run.txt)
 END
-show 0 'verdict' devcheck report examples/recorded-run
+show 1 'error[foreign-memory]' devcheck report examples/recorded-run
 
 printf '\nTo do this yourself, follow docs/tutorial.md.\n'
