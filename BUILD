@@ -1,5 +1,16 @@
 exports_files(["LICENSE"])
 
+# The pages, and the examples that are not packages of their own.
+filegroup(
+    name = "manual",
+    srcs = glob([
+        "*.md",
+        "docs/*.md",
+        "examples/**",
+    ]),
+    visibility = ["//tests:__subpackages__"],
+)
+
 alias(
     name = "devcheck",
     actual = "//src/cli:devcheck",

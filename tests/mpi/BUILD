@@ -86,6 +86,7 @@ sh_test(
     data = [
         "slurm.sh",
         ":guarded_openmpi",
+        "//:manual",
         "//gpu_tests/sim:%s_app" % VENDORS["openmpi"],
     ],
     env = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin"},

@@ -86,6 +86,14 @@ test_ps_joins_a_running_job() {
     expect_text stdout 'srun --gpus-per-task=1'
 }
 
+test_the_batch_script_of_the_tutorial() {
+    ln -s "$app" saxpy
+    PATH=${devcheck%/*}:$PATH expect_status 0 sbatch --wait "$root/examples/saxpy/job.sbatch"
+    expect_equal "$(grep -o 'GPU-[0-9a-f-]*' saxpy.log | sort -u | wc -l)" 4
+    expect_text saxpy.log 'verdict: clean'
+    expect_text run-*.html '4 ranks on 1 node'
+}
+
 test_the_guard_counts_by_uuid() {
     launch=(srun --mpi=pmix -n 4 --gpus-per-task=1)
     job 0 "$guarded"

@@ -16,7 +16,7 @@ sh_library(
     name = "running",
     testonly = True,
     srcs = ["running.sh"],
-    visibility = ["//tests/mpi:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )
 
 [sh_test(
