@@ -4,6 +4,19 @@
 
 #include "src/base/text/hash.h"
 
+/* Eight bytes at a time, since whole lines are hashed. */
+static uint32_t hash_of(const void *key, size_t size)
+{
+    const char *bytes = key;
+    uint64_t hash = dc_hash_bytes(DC_HASH_START, bytes + size / 8 * 8, size % 8), word;
+    for (size_t at = 0; at + sizeof word <= size; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+        hash ^= hash >> 32;
+    }
+    return (uint32_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
 static dc_table_entry **slot_of(const dc_table *table, uint32_t hash, const void *key, size_t size)
 {
     for (size_t at = hash;; at++) {
@@ -30,7 +43,7 @@ dc_table_entry *dc_table_at(dc_table *table, const void *key, size_t size)
 {
     if (2 * table->count >= table->capacity)
         grow(table);
-    uint32_t hash = dc_table_hash(key, size);
+    uint32_t hash = hash_of(key, size);
     dc_table_entry **slot = slot_of(table, hash, key, size);
     if (!*slot) {
         *slot = dc_pool_take(&table->pool, 1, sizeof **slot + size + 1);
@@ -59,17 +72,4 @@ void dc_table_free(dc_table *table)
     free(table->slots);
     dc_pool_free(&table->pool);
     *table = (dc_table){0};
-}
-
-/* Eight bytes at a time, since whole lines are hashed. */
-uint32_t dc_table_hash(const void *key, size_t size)
-{
-    const char *bytes = key;
-    uint64_t hash = dc_hash_bytes(DC_HASH_START, bytes + size / 8 * 8, size % 8), word;
-    for (size_t at = 0; at + sizeof word <= size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-        hash ^= hash >> 32;
-    }
-    return (uint32_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }

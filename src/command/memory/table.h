@@ -28,6 +28,4 @@ const char *dc_table_text(dc_table *table, const char *text);
 
 void dc_table_free(dc_table *table);
 
-uint32_t dc_table_hash(const void *key, size_t size);
-
 #endif

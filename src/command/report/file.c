@@ -20,8 +20,10 @@ typedef struct {
 /* A new reference, or NULL. */
 static json_t *parse(dc_line_cache *cache, line text)
 {
-    return text.length > LINE_MAX_BYTES ? NULL
-                                        : dc_line_cache_parse(cache, text.start, text.length);
+    if (text.length > LINE_MAX_BYTES)
+        return NULL;
+    return cache ? dc_line_cache_parse(cache, text.start, text.length)
+                 : json_loadb(text.start, text.length, 0, NULL);
 }
 
 static bool is_blank(line text)

@@ -84,10 +84,8 @@ static dc_phrase application_of(const dc_report *report)
         if (!details->program)
             continue;
         const char *name = basename(details->program);
-        size_t known = seen.count;
-        dc_table_at(&seen, name, strlen(name));
-        if (seen.count > known && known < PROGRAMS_SHOWN)
-            dc_phrase_add(&names, "%s%.100s", known ? ", " : "", name);
+        if (dc_table_add(&seen, name, strlen(name)) && seen.count <= PROGRAMS_SHOWN)
+            dc_phrase_add(&names, "%s%.100s", seen.count > 1 ? ", " : "", name);
     }
     if (seen.count > PROGRAMS_SHOWN)
         dc_phrase_add(&names, " and %zu more", seen.count - PROGRAMS_SHOWN);

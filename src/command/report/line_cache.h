@@ -6,12 +6,18 @@
 
 #include <jansson.h>
 
-typedef struct dc_line_cache dc_line_cache;
+#include "src/command/memory/table.h"
 
-dc_line_cache *dc_line_cache_new(void);
-void dc_line_cache_free(dc_line_cache *cache);
+/* Start from {0}. */
+typedef struct {
+    dc_table lines; /* to their values, once they have come again */
+    json_t *values; /* a list that owns those */
+    size_t bytes;
+} dc_line_cache;
 
-/* A new reference to a value that must not be changed, or NULL. `cache` may be NULL. */
+/* A new reference to a value that must not be changed, or NULL. */
 json_t *dc_line_cache_parse(dc_line_cache *cache, const char *line, size_t length);
+
+void dc_line_cache_clear(dc_line_cache *cache);
 
 #endif

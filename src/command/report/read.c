@@ -38,7 +38,7 @@ static bool list_files(dc_stored_job *job, DIR *directory, dc_texts *names, size
 static void read_files(dc_stored_job *job, int directory, dc_texts names)
 {
     DC_SORT(names, compare_names);
-    dc_line_cache *cache = dc_line_cache_new();
+    dc_line_cache cache = {0};
     DC_EACH (name, names) {
         if (!job->is_running)
             dc_progress("reading file %td of %zu", name - names.items + 1, names.count);
@@ -46,13 +46,13 @@ static void read_files(dc_stored_job *job, int directory, dc_texts names)
         const char *why;
         char *bytes = dc_stored_file_load(directory, *name, &size, &why);
         if (bytes)
-            dc_stored_file_read(job, cache, *name, bytes, size);
+            dc_stored_file_read(job, &cache, *name, bytes, size);
         else
             dc_stored_problem(job, *name, "%s", why);
         free(bytes);
     }
     dc_progress_clear();
-    dc_line_cache_free(cache);
+    dc_line_cache_clear(&cache);
     job->files += names.count;
     dc_stored_current_run(job)->facts.files_found = (int64_t)names.count;
 }
