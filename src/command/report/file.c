@@ -31,7 +31,7 @@ static bool is_blank(line text)
     return strspn(text.start, " \t\r") >= text.length;
 }
 
-static size_t line_number(const char *bytes, const char *at)
+size_t dc_stored_file_line_number(const char *bytes, const char *at)
 {
     size_t number = 1;
     for (; (bytes = memchr(bytes, '\n', (size_t)(at - bytes))); bytes++)
@@ -46,8 +46,8 @@ static bool belongs_to_run(dc_stored_job *job, const char *file, const json_t *r
     if (!run->name && job->processes.count == run->first_process)
         run->name = name;
     if (name != run->name)
-        dc_stored_problem(job, file, "left out, because it is of another job (%s, not %s)",
-                          name ? name : "unnamed", run->name ? run->name : "unnamed");
+        dc_stored_loss(job, file, "left out, because it is of another job (%s, not %s)",
+                       name ? name : "unnamed", run->name ? run->name : "unnamed");
     return name == run->name;
 }
 
@@ -55,17 +55,17 @@ static bool open_process(dc_parsed *parsed, const char *file, const json_t *reco
 {
     dc_stored_job *job = parsed->job;
     if (dc_number_at(record, "format") > 1)
-        dc_stored_problem(job, file, "is of format %lld; this devcheck reads format 1",
-                          (long long)dc_number_at(record, "format"));
+        dc_stored_loss(job, file, "is of format %lld; this devcheck reads format 1",
+                       (long long)dc_number_at(record, "format"));
     else if (!json_is_object(record))
-        dc_stored_problem(job, file, "damaged: it does not start with a line of JSON in UTF-8");
+        dc_stored_loss(job, file, "damaged: it does not start with a line of JSON in UTF-8");
     else if (json_object_get(record, "job") && !belongs_to_run(job, file, record))
         return false;
     else if (dc_parsed_open(parsed, file, record))
         return true;
     else
-        dc_stored_problem(job, file, "damaged: in its first line, \"%s\" is missing or invalid",
-                          parsed->fields.bad_key);
+        dc_stored_loss(job, file, "damaged: in its first line, \"%s\" is missing or invalid",
+                       parsed->fields.bad_key);
     return false;
 }
 
@@ -82,14 +82,14 @@ static void close_process(dc_parsed *parsed, const char *file, damage found)
     parsed->file.has_totals |= parsed->process.is_snapshot;
     dc_job_file_state state = dc_job_judge_file(&parsed->file);
     if (found.key)
-        dc_stored_problem(job, file, "damaged: in line %zu, \"%s\" is missing or invalid",
-                          found.number, found.key);
+        dc_stored_loss(job, file, "damaged: in line %zu, \"%s\" is missing or invalid",
+                       found.number, found.key);
     else if (found.lines)
-        dc_stored_problem(job, file, "damaged: line %zu is cut short or is not JSON", found.number);
+        dc_stored_loss(job, file, "damaged: line %zu is cut short or is not JSON", found.number);
     else if (state == DC_FILE_LACKS_TOTALS)
-        dc_stored_problem(job, file, "damaged: it has an end but no totals");
+        dc_stored_loss(job, file, "damaged: it has an end but no totals");
     else if (state == DC_FILE_LACKS_LINES)
-        dc_stored_problem(job, file, "damaged: it does not hold the lines that its end counts");
+        dc_stored_loss(job, file, "damaged: it does not hold the lines that its end counts");
     parsed->details.is_damaged = found.lines || (state && state != DC_FILE_UNFINISHED);
     if (found.lines || state != DC_FILE_WHOLE)
         parsed->process.marks |= DC_MARK_INCOMPLETE;
@@ -115,7 +115,7 @@ static damage take_lines(dc_parsed *parsed, dc_line_cache *cache, const char *by
         }
         json_decref(record);
     }
-    found.number = earliest ? line_number(bytes, earliest) : 0;
+    found.number = earliest ? dc_stored_file_line_number(bytes, earliest) : 0;
     return found;
 }
 
@@ -125,7 +125,7 @@ void dc_stored_file_read(dc_stored_job *job, dc_line_cache *cache, const char *n
     const char *start = bytes + dc_utf8_mark_length(bytes, size), *end = bytes + size;
     start += strspn(start, " \t\r\n");
     if (start == end) {
-        dc_stored_problem(job, name, "empty: the disk was full, or the process was killed");
+        dc_stored_loss(job, name, "empty: the disk was full, or the process was killed");
         return;
     }
     const char *first_end = memchr(start, '\n', (size_t)(end - start));

@@ -66,7 +66,7 @@ static const char *headline_of(const dc_report *report, const json_t *problems)
         return "The command failed.";
     if (!report->job.process_count)
         return "Nothing was checked.";
-    if (json_array_size(report->stored.problems))
+    if (json_array_size(report->stored.losses))
         return "Part of the job left no record.";
     if (report->status == DC_EXIT_UNCHECKED)
         return "Not all that was asked for could be checked.";
@@ -117,7 +117,7 @@ static void put_notes(const dc_page *page)
         fprintf(page->file,
                 "<p class=note><b>The command failed</b> with status %" PRId64 ".</p>\n",
                 report->run->facts.status);
-    const json_t *losses = report->stored.problems;
+    const json_t *losses = report->stored.losses;
     for (size_t i = 0; i < json_array_size(losses) && i < LOSSES_SHOWN; i++) {
         const char *file = dc_text_at(json_array_get(losses, i), "file");
         dc_page_put(page, "<p class=note><b>Incomplete.</b> ", file, file ? ": " : "");

@@ -4,9 +4,9 @@
 
 #define MISSING_LISTED 100000
 
-static void add_problem(json_t *problems, const char *file, json_t *message)
+static void add_loss(json_t *losses, const char *file, json_t *message)
 {
-    json_array_append_new(problems,
+    json_array_append_new(losses,
                           json_pack("{s:o, s:o}", "file", dc_json_text(file), "message", message));
 }
 
@@ -27,7 +27,7 @@ static json_t *tell_missing(const dc_job_launch *launch, json_t *missing)
         dc_grouped(launch->size > highest ? launch->size : highest + 1).text);
 }
 
-static void find_unfinished(const dc_report *report, json_t *problems)
+static void find_unfinished(const dc_report *report, json_t *losses)
 {
     const dc_stored_job *stored = &report->stored;
     dc_numbers unfinished = {0};
@@ -35,11 +35,11 @@ static void find_unfinished(const dc_report *report, json_t *problems)
         if (process->marks & DC_MARK_INCOMPLETE && !dc_stored_details(stored, process)->is_damaged)
             *DC_APPEND(unfinished) = process - stored->processes.items;
     if (unfinished.count)
-        add_problem(problems,
-                    unfinished.count == 1 ? stored->details.items[unfinished.items[0]].file : NULL,
-                    dc_json_format("%s did not finish: killed, still running or out of disk space; "
-                                   "the true counts may be up to twice those shown",
-                                   dc_names_of(&report->job, &unfinished).text));
+        add_loss(losses,
+                 unfinished.count == 1 ? stored->details.items[unfinished.items[0]].file : NULL,
+                 dc_json_format("%s did not finish: killed, still running or out of disk space; "
+                                "the true counts may be up to twice those shown",
+                                dc_names_of(&report->job, &unfinished).text));
     free(unfinished.items);
 }
 
@@ -61,20 +61,20 @@ static void note_launches(json_t *document, unsigned states)
 
 void dc_report_find_losses(dc_report *report)
 {
-    json_t *problems = json_array(), *missing = json_array();
+    json_t *losses = json_array(), *missing = json_array();
     unsigned states = 0;
     for (size_t i = 0; i < report->job.launch_count; i++) {
         dc_job_launch_state state = dc_job_judge_launch(&report->job.launches[i]);
         states |= 1u << state;
         if (state == DC_LAUNCH_LACKS_RANKS)
-            add_problem(problems, NULL, tell_missing(&report->job.launches[i], missing));
+            add_loss(losses, NULL, tell_missing(&report->job.launches[i], missing));
     }
     note_launches(report->verdict.document, states);
-    find_unfinished(report, problems);
-    json_array_extend(problems, report->stored.problems); /* there may be thousands, so last */
-    json_decref(report->stored.problems);
-    report->stored.problems = problems;
+    find_unfinished(report, losses);
+    json_array_extend(losses, report->stored.losses); /* there may be thousands, so last */
+    json_decref(report->stored.losses);
+    report->stored.losses = losses;
     json_object_update_new(report->verdict.document,
-                           json_pack("{s:b, s:O, s:o}", "incomplete", json_array_size(problems) > 0,
-                                     "problems", problems, "missing_ranks", missing));
+                           json_pack("{s:b, s:O, s:o}", "incomplete", json_array_size(losses) > 0,
+                                     "problems", losses, "missing_ranks", missing));
 }

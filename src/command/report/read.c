@@ -48,7 +48,7 @@ static void read_files(dc_stored_job *job, int directory, dc_texts names)
         if (bytes)
             dc_stored_file_read(job, &cache, *name, bytes, size);
         else
-            dc_stored_problem(job, *name, "%s", why);
+            dc_stored_loss(job, *name, "%s", why);
         free(bytes);
     }
     dc_progress_clear();
@@ -66,7 +66,7 @@ static void read_missing_calls(dc_stored_job *job, int directory)
         return;
     char *rest, *bytes = dc_stored_file_load(directory, MISSING_CALLS_FILE, &size, &why);
     if (!bytes) {
-        dc_stored_problem(job, MISSING_CALLS_FILE, "%s", why);
+        dc_stored_loss(job, MISSING_CALLS_FILE, "%s", why);
         return;
     }
     dc_table seen = {0};
@@ -75,7 +75,7 @@ static void read_missing_calls(dc_stored_job *job, int directory)
         if (!dc_table_add(&seen, call, strlen(call)))
             continue;
         json_array_append_new(job->missing_calls, dc_json_text(call));
-        dc_stored_problem(
+        dc_stored_loss(
             job, NULL, "the simulated node lacks %.200s, which the program needs%s", call,
             strcmp(call, "cuGetExportTable")
                 ? ""
@@ -90,18 +90,18 @@ static void note_losses(dc_stored_job *job)
     dc_stored_run *run = dc_stored_current_run(job);
     unsigned losses = run->losses = dc_job_judge_run(&run->facts);
     if (losses & DC_LOSS_NO_STATUS)
-        dc_stored_problem(job, DC_READ_RESULT_FILE,
-                          "has no status: the command is still running, or devcheck was killed");
+        dc_stored_loss(job, DC_READ_RESULT_FILE,
+                       "has no status: the command is still running, or devcheck was killed");
     if (losses & DC_LOSS_SIGNAL)
-        dc_stored_problem(job, NULL, "the command was cut short by signal %" PRId64,
-                          run->facts.signal);
+        dc_stored_loss(job, NULL, "the command was cut short by signal %" PRId64,
+                       run->facts.signal);
     if (losses & DC_LOSS_FILES)
-        dc_stored_problem(job, NULL, "the run left %s, and only %" PRId64 " can be found",
-                          dc_counted(run->facts.files_left, "file").text, run->facts.files_found);
+        dc_stored_loss(job, NULL, "the run left %s, and only %" PRId64 " can be found",
+                       dc_counted(run->facts.files_left, "file").text, run->facts.files_found);
     if (losses & DC_LOSS_EMPTIED)
-        dc_stored_problem(job, NULL,
-                          "the run directory was emptied while the command ran; give --out one "
-                          "that the command leaves alone");
+        dc_stored_loss(job, NULL,
+                       "the run directory was emptied while the command ran; give --out one "
+                       "that the command leaves alone");
 }
 
 /* One test is no test suite: `run` may have been started inside it. */
@@ -116,13 +116,13 @@ static void mark_tests(dc_stored_job *job)
 bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result)
 {
     const dc_stored_run *run = dc_stored_add_run(job, directory);
-    size_t problems = json_array_size(job->problems), others = 0;
+    size_t losses = json_array_size(job->losses), others = 0;
     dc_texts names = {0};
     DIR *listing = opendir(directory);
     bool is_listed = listing && list_files(job, listing, &names, &others);
     if (!is_listed) {
         dc_say("cannot read the run directory '%s': %s", dc_shown(directory).text, strerror(errno));
-        dc_stored_problem(job, NULL, "the run directory could not be read");
+        dc_stored_loss(job, NULL, "the run directory could not be read");
     }
     dc_read_result(job, listing ? dirfd(listing) : -1, result);
     if (is_listed) {
@@ -134,7 +134,7 @@ bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result
     free(names.items);
     /* An empty one may have been made for a job that left nothing. */
     if (others && !names.count && !run->facts.has_result &&
-        json_array_size(job->problems) == problems) {
+        json_array_size(job->losses) == losses) {
         dc_say("'%s' is no run directory: it has neither run.json nor a *.jsonl",
                dc_shown(directory).text);
         return false;
@@ -150,13 +150,18 @@ bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result
 static bool read_snapshots(dc_stored_job *job, const char *path, const char *text, size_t size)
 {
     size_t documents = 0, at = dc_utf8_mark_length(text, size);
-    while ((at += strspn(text + at, " \t\r\n")) < size) {
+    dc_phrase why = {""};
+    while (text[at + strspn(text + at, " \t\r\n")]) {
         json_error_t error;
         json_t *document = json_loadb(text + at, size - at, JSON_DISABLE_EOF_CHECK, &error);
         bool is_snapshot = dc_number_at(document, "format") == 1 &&
                            json_is_object(json_object_get(document, "snapshot"));
         if (is_snapshot)
             dc_read_snapshot(job, document);
+        else if (!document)
+            dc_phrase_add(&why, " (line %zu: %s)",
+                          dc_stored_file_line_number(text, text + at) + (size_t)error.line - 1,
+                          error.text);
         json_decref(document);
         if (!is_snapshot)
             break;
@@ -164,11 +169,11 @@ static bool read_snapshots(dc_stored_job *job, const char *path, const char *tex
         at += (size_t)error.position;
     }
     if (documents == 0)
-        dc_say("cannot read '%s': Not a directory, nor the JSON of `devcheck ps`",
-               dc_shown(path).text);
-    else if (at < size)
-        dc_stored_problem(job, NULL, "damaged: what follows %s of `ps` in %s cannot be read",
-                          dc_counted((int64_t)documents, "document").text, path);
+        dc_say("cannot read '%s': Not a directory, nor the JSON of `devcheck ps`%s",
+               dc_shown(path).text, dc_shown(why.text).text);
+    else if (at + strspn(text + at, " \t\r\n") < size)
+        dc_stored_loss(job, NULL, "damaged: what follows %s of `ps` in %s cannot be read%s",
+                       dc_counted((int64_t)documents, "document").text, path, why.text);
     return documents > 0;
 }
 

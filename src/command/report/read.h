@@ -8,7 +8,7 @@
 
 /* Adds a run directory to the job. `result` stands for its run.json, unless it is NULL. False,
  * after a message, if the directory cannot be listed or holds only files of other kinds; with a
- * `result`, the first of those is also a problem of the job. */
+ * `result`, the first of those is also a loss of the job. */
 bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result);
 
 /* Adds what `ps` saw on a node: a document with the key "snapshot" (docs/run-directory.md). */

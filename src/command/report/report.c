@@ -90,7 +90,7 @@ static void conclude(dc_report *report, const dc_job_rule_state states[DC_RULE_L
 {
     const dc_stored_job *stored = &report->stored;
     dc_verdict *verdict = &report->verdict;
-    size_t losses = json_array_size(stored->problems);
+    size_t losses = json_array_size(stored->losses);
     DC_EACH (run, stored->runs)
         losses += run->losses != 0;
     /* It is not the program's fault if the simulated node ends it at a call that it lacks. */

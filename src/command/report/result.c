@@ -25,14 +25,14 @@ static void note_losses(dc_stored_job *job, int directory, const json_t *result)
     const json_t *item;
     json_array_foreach (json_object_get(result, "losses"), i, item) {
         const char *file = dc_text_at(item, "file"), *why = dc_text_at(item, "why");
-        dc_stored_problem(job, file && *file ? file : NULL, "a record was lost: %s",
-                          why ? why : "no reason was given");
+        dc_stored_loss(job, file && *file ? file : NULL, "a record was lost: %s",
+                       why ? why : "no reason was given");
     }
     json_array_foreach (json_object_get(result, "expected_files"), i, item) {
         struct stat status;
         const char *file = json_string_value(item);
         if (file && fstatat(directory, file, &status, AT_SYMLINK_NOFOLLOW) != 0)
-            dc_stored_problem(job, file, "a process made this file, and it is gone");
+            dc_stored_loss(job, file, "a process made this file, and it is gone");
     }
 }
 
@@ -75,9 +75,8 @@ void dc_read_result(dc_stored_job *job, int directory, const json_t *result)
     if (dc_number_at(loaded, "format") == 1 && dc_text_at(loaded, "job"))
         take_result(job, directory, loaded);
     else
-        dc_stored_problem(job, DC_READ_RESULT_FILE, "%s",
-                          why ? why
-                              : "damaged or not of format 1, so the command's status is lost");
+        dc_stored_loss(job, DC_READ_RESULT_FILE, "%s",
+                       why ? why : "damaged or not of format 1, so the command's status is lost");
     json_decref(loaded);
     free(bytes);
 }

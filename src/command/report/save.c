@@ -42,7 +42,7 @@ static json_t *errors_of(const dc_report *report)
                               dc_json_format("'%s' ended with status %" PRId64,
                                              report->run->program ? report->run->program : "",
                                              report->run->facts.status));
-    const json_t *losses = report->stored.problems;
+    const json_t *losses = report->stored.losses;
     for (size_t i = 0; i < json_array_size(losses) && i < LOSSES_LISTED; i++) {
         const char *file = dc_text_at(json_array_get(losses, i), "file");
         json_array_append_new(

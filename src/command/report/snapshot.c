@@ -24,7 +24,7 @@ void dc_read_snapshot(dc_stored_job *job, const json_t *document)
         dc_stored_add_run(job, "");
     json_array_append(job->snapshots, snapshot);
     if (trouble)
-        dc_stored_problem(job, host, "%s", trouble);
+        dc_stored_loss(job, host, "%s", trouble);
     size_t i;
     const json_t *item;
     json_array_foreach (json_object_get(snapshot, "processes"), i, item) {
@@ -36,9 +36,8 @@ void dc_read_snapshot(dc_stored_job *job, const json_t *document)
     json_array_foreach (json_object_get(snapshot, "unreadable"), i, item) {
         const char *why = dc_text_at(item, "why");
         if (is_new(job, host, item))
-            dc_stored_problem(job, host,
-                              "process %" PRId64 " holds a GPU and could not be read: %s",
-                              dc_number_at(item, "pid"), why ? why : "no reason was given");
+            dc_stored_loss(job, host, "process %" PRId64 " holds a GPU and could not be read: %s",
+                           dc_number_at(item, "pid"), why ? why : "no reason was given");
     }
 }
 
@@ -55,8 +54,8 @@ void dc_read_count_snapshots(dc_stored_job *job)
             dc_table_add(&found, &part, sizeof part);
     }
     if ((int64_t)found.count < expected)
-        dc_stored_problem(
-            job, NULL, "`ps` was started %" PRId64 " times, and only %zu of its documents are here",
-            expected, found.count);
+        dc_stored_loss(job, NULL,
+                       "`ps` was started %" PRId64 " times, and only %zu of its documents are here",
+                       expected, found.count);
     dc_table_free(&found);
 }

@@ -4,7 +4,7 @@
 
 #include "src/command/report/stored.h"
 
-/* After the last has been read: notes a problem if a launcher started `ps` more often than that. */
+/* After the last has been read: notes a loss if a launcher started `ps` more often than that. */
 void dc_read_count_snapshots(dc_stored_job *job);
 
 #endif

@@ -4,7 +4,7 @@
 
 dc_stored_job dc_stored_new(void)
 {
-    return (dc_stored_job){.problems = json_array(),
+    return (dc_stored_job){.losses = json_array(),
                            .missing_calls = json_array(),
                            .test_names = json_object(),
                            .snapshots = json_array()};
@@ -22,7 +22,7 @@ void dc_stored_free(dc_stored_job *job)
     dc_merged_free(&job->findings);
     json_decref(job->last_gpu_list);
     free(job->last_devices.items);
-    json_decref(job->problems);
+    json_decref(job->losses);
     json_decref(job->missing_calls);
     json_decref(job->test_names);
     json_decref(job->snapshots);
@@ -90,7 +90,7 @@ dc_stored_run *dc_stored_current_run(const dc_stored_job *job)
     return &job->runs.items[job->runs.count - 1];
 }
 
-void dc_stored_problem(dc_stored_job *job, const char *file, const char *format, ...)
+void dc_stored_loss(dc_stored_job *job, const char *file, const char *format, ...)
 {
     char message[2000];
     va_list arguments;
@@ -101,7 +101,7 @@ void dc_stored_problem(dc_stored_job *job, const char *file, const char *format,
         job->names_directories
             ? dc_json_format("%s/%s", dc_stored_current_run(job)->directory, file ? file : "")
             : dc_json_text(file);
-    json_array_append_new(job->problems,
+    json_array_append_new(job->losses,
                           json_pack("{s:o, s:o}", "file", name, "message", dc_json_text(message)));
 }
 

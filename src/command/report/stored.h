@@ -54,9 +54,9 @@ typedef struct {
     int64_t empty_runs, traces_judged, traces_not_whole;
     bool is_running;
     dc_check *check;        /* for traces */
-    bool names_directories; /* in problems, as there are several */
+    bool names_directories; /* in losses, as there are several */
     dc_merged findings;
-    json_t *problems;      /* why the job is incomplete: {"file", "message"} */
+    json_t *losses;        /* why the job is incomplete: {"file", "message"} */
     json_t *missing_calls; /* that the simulated node lacks */
     json_t *test_names;    /* that the runs stored; see dc_test_names */
     json_t *snapshots;     /* what `ps` saw of each node */
@@ -84,7 +84,7 @@ dc_stored_run *dc_stored_add_run(dc_stored_job *job, const char *directory);
 dc_stored_run *dc_stored_current_run(const dc_stored_job *job);
 
 /* Notes that part of the job is lost. `file`, of the current run, may be NULL. */
-DC_PRINTF(3) void dc_stored_problem(dc_stored_job *job, const char *file, const char *format, ...);
+DC_PRINTF(3) void dc_stored_loss(dc_stored_job *job, const char *file, const char *format, ...);
 
 const dc_stored_process *dc_stored_details(const dc_stored_job *job, const dc_job_process *process);
 

@@ -8,7 +8,7 @@
 
 #define LAYOUTS_SHOWN 6
 #define ROWS_SHOWN 24
-#define PROBLEMS_SHOWN 20
+#define LOSSES_SHOWN 20
 
 enum {
     RANK,
@@ -147,18 +147,18 @@ static void print_lines(const json_t *lines, FILE *stream)
     }
 }
 
-static void print_problems(const json_t *problems, FILE *stream)
+static void print_losses(const json_t *losses, FILE *stream)
 {
-    for (size_t i = 0; i < json_array_size(problems) && i < PROBLEMS_SHOWN; i++) {
-        const json_t *problem = json_array_get(problems, i);
-        const char *file = dc_text_at(problem, "file");
+    for (size_t i = 0; i < json_array_size(losses) && i < LOSSES_SHOWN; i++) {
+        const json_t *loss = json_array_get(losses, i);
+        const char *file = dc_text_at(loss, "file");
         fprintf(stream, "%sincomplete%s: %s%s%s\n", dc_styled(stream, DC_YELLOW),
                 dc_styled(stream, DC_PLAIN), dc_shown(file).text, file ? ": " : "",
-                dc_shown(dc_text_at(problem, "message")).text);
+                dc_shown(dc_text_at(loss, "message")).text);
     }
-    if (json_array_size(problems) > PROBLEMS_SHOWN)
+    if (json_array_size(losses) > LOSSES_SHOWN)
         fprintf(stream, "  ... and %zu more; --json lists all\n",
-                json_array_size(problems) - PROBLEMS_SHOWN);
+                json_array_size(losses) - LOSSES_SHOWN);
 }
 
 /* A row for each of a suite's tests would only push its findings off the screen. */
@@ -187,7 +187,7 @@ void dc_report_print(const dc_report *report, FILE *stream)
         dc_report_print_layouts(report, stream);
     dc_profile_print(report->verdict.document, stream);
     dc_verdict_print(&report->verdict, stream);
-    print_problems(report->stored.problems, stream);
+    print_losses(report->stored.losses, stream);
     if (report->verdict.has_program_failed)
         fprintf(stream, "%sfailed%s: '%s' ended with status %" PRId64 "\n",
                 dc_styled(stream, DC_RED), dc_styled(stream, DC_PLAIN),

@@ -85,7 +85,7 @@ bool dc_read_trace(dc_stored_job *job, const char *path)
         return false;
     }
     if (outcome.state != DC_TRACE_WHOLE)
-        dc_stored_problem(job, NULL, "the trace is not whole: %s", outcome.problem);
+        dc_stored_loss(job, NULL, "the trace is not whole: %s", outcome.problem);
     const char *name = dc_stored_text(job, path);
     dc_release release = job->check->options.release;
     dc_parsed parsed = {

@@ -14,9 +14,9 @@ typedef struct {
     sem_t ended;
     atomic_int users;
     max_align_t data[];
-} job;
+} handover;
 
-static void leave(job *shared)
+static void leave(handover *shared)
 {
     if (atomic_fetch_sub(&shared->users, 1) > 1)
         return;
@@ -26,7 +26,7 @@ static void leave(job *shared)
 
 static void *work(void *argument)
 {
-    job *shared = argument;
+    handover *shared = argument;
     shared->task(shared->data);
     sem_post(&shared->ended);
     leave(shared);
@@ -34,7 +34,7 @@ static void *work(void *argument)
 }
 
 /* The program's signals must not be handled on a thread that it does not know. */
-static bool start(job *shared)
+static bool start(handover *shared)
 {
     sigset_t all, before;
     pthread_t thread;
@@ -47,7 +47,7 @@ static bool start(job *shared)
     return started;
 }
 
-static bool wait_for(job *shared, int milliseconds)
+static bool wait_for(handover *shared, int milliseconds)
 {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
@@ -63,7 +63,7 @@ static bool wait_for(job *shared, int milliseconds)
 bool dc_aside_run(void (*task)(void *data), void *data, size_t size, int milliseconds)
 {
     int callers_errno = errno, cancelling;
-    job *shared = malloc(sizeof *shared + size);
+    handover *shared = malloc(sizeof *shared + size);
     if (!shared)
         return false;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);

@@ -135,6 +135,16 @@ test_other_backends_leave_the_witness_rules_unchecked() {
     done
 }
 
+test_damaged_json_of_ps_is_refused_with_its_line() {
+    local document='{"format": 1, "snapshot": {"host": "a"}}'
+    printf '\n{"format": 1,\n}\n' >broken.json
+    expect_status 2 "$devcheck" report broken.json
+    expect_text stderr '`devcheck ps` (line 3: '
+    printf '%s\n' "$document" "$document" 'srun: error' >labelled.json
+    expect_status 3 "$devcheck" report labelled.json
+    expect_text stdout 'cannot be read (line 3: '
+}
+
 test_every_witness_of_a_process_is_named() {
     clean_job '., (select(.record == "process") | {record: "witness", type: 4, name: "ompt", watching: "all"})'
     report 0
