@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    dc_conform_job job;
+    dc_conform_request request;
     dc_leniency leniency;
     const char *json_path, *junit_path;
 } options;
@@ -37,29 +37,29 @@ static void add_setting(dc_subject *subject, const char *setting)
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     options *chosen = state->input;
-    dc_conform_job *job = &chosen->job;
+    dc_conform_request *request = &chosen->request;
     if (key == ARGP_KEY_INIT) {
-        state->child_inputs[0] = state->child_inputs[1] = &job->release;
+        state->child_inputs[0] = state->child_inputs[1] = &request->release;
         state->child_inputs[2] = &chosen->leniency;
         state->child_inputs[3] = &chosen->json_path;
     } else if (key == ENV)
-        add_setting(&job->subject, value);
+        add_setting(&request->subject, value);
     else if (key == ARGS)
-        job->subject.arguments = value;
+        request->subject.arguments = value;
     else if (key == SEED)
-        job->seed = (uint64_t)dc_read_integer("--seed", value, 0, UINT32_MAX);
+        request->seed = (uint64_t)dc_read_integer("--seed", value, 0, UINT32_MAX);
     else if (key == SECONDS)
-        job->seconds = (uint32_t)dc_read_integer("--seconds", value, 1, 1000000);
+        request->seconds = (uint32_t)dc_read_integer("--seconds", value, 1, 1000000);
     else if (key == TIMEOUT)
-        job->timeout = (uint32_t)dc_read_integer("--timeout", value, 1, 3600);
+        request->timeout = (uint32_t)dc_read_integer("--timeout", value, 1, 3600);
     else if (key == REPLAY)
-        job->replay_path = value;
+        request->replay_path = value;
     else if (key == OUT)
-        job->out_directory = dc_read_output_path("--out", value);
+        request->out_directory = dc_read_output_path("--out", value);
     else if (key == JUNIT)
         chosen->junit_path = dc_read_output_path("--junit", value);
-    else if (key == ARGP_KEY_ARG && !job->tool)
-        job->tool = value;
+    else if (key == ARGP_KEY_ARG && !request->tool)
+        request->tool = value;
     else if (key == ARGP_KEY_ARG)
         dc_refuse("conform takes one tool; '%s' is one too many", dc_shown(value).text);
     else
@@ -124,19 +124,19 @@ static void print_report(const dc_verdict *verdict, FILE *stream)
 
 dc_exit dc_command_conform(int argc, char **argv)
 {
-    options chosen = {.job = {.timeout = 3, .out_directory = "devcheck-conform"}};
-    dc_conform_job *job = &chosen.job;
+    options chosen = {.request = {.timeout = 3, .out_directory = "devcheck-conform"}};
+    dc_conform_request *request = &chosen.request;
     argp_parse(&parser, argc, argv, 0, NULL, &chosen);
-    if (!job->tool)
+    if (!request->tool)
         dc_refuse("conform needs a tool library, as in `devcheck conform ./libtool.so`");
-    if (job->replay_path && (job->release.series || job->seconds))
+    if (request->replay_path && (request->release.series || request->seconds))
         dc_refuse("a replay file fixes the scenario, so --kokkos and --seconds do not go with it");
-    job->older_releases_too = !job->release.series;
-    if (job->older_releases_too)
-        job->release = dc_release_newest();
+    request->older_releases_too = !request->release.series;
+    if (request->older_releases_too)
+        request->release = dc_release_newest();
 
     dc_verdict verdict = dc_verdict_new(&chosen.leniency);
-    dc_exit status = dc_conform(job, &verdict);
+    dc_exit status = dc_conform(request, &verdict);
     if (status != DC_EXIT_USAGE) {
         bool saved = dc_json_save(verdict.document, chosen.json_path);
         if (!dc_junit_save(&verdict, chosen.junit_path) || !saved)

@@ -47,20 +47,20 @@ static json_t *replay_line(const char *tool, const char *path)
     return line;
 }
 
-static void save_files(const dc_conform_job *job, const dc_subject *subject, const dc_cause *cause,
-                       size_t number, json_t *finding)
+static void save_files(const dc_conform_request *request, const dc_subject *subject,
+                       const dc_cause *cause, size_t number, json_t *finding)
 {
     char path[PATH_MAX];
     const char *rule = dc_rules[cause->failure.defect.rule].id;
-    snprintf(path, sizeof path, "%s/%s-%zu.json", job->out_directory, rule, number);
+    snprintf(path, sizeof path, "%s/%s-%zu.json", request->out_directory, rule, number);
     json_t *replay = dc_replay_write(&cause->scenario, subject);
     if (dc_json_save(replay, path)) {
         json_object_set_new(finding, "replay", dc_json_text(path));
-        dc_finding_explain(finding, replay_line(job->tool, path));
+        dc_finding_explain(finding, replay_line(request->tool, path));
     }
     json_decref(replay);
 
-    snprintf(path, sizeof path, "%s/%s-%zu.c", job->out_directory, rule, number);
+    snprintf(path, sizeof path, "%s/%s-%zu.c", request->out_directory, rule, number);
     FILE *file = dc_output_open(path);
     if (!file)
         return;
@@ -71,10 +71,11 @@ static void save_files(const dc_conform_job *job, const dc_subject *subject, con
     }
 }
 
-void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc_verdict *verdict)
+void dc_causes_report(const dc_conform_request *request, const dc_campaign *campaign,
+                      dc_verdict *verdict)
 {
     size_t numbers[DC_RULE_LIMIT] = {0};
-    bool saves = !job->replay_path;
+    bool saves = !request->replay_path;
     for (size_t i = 0; i < campaign->cause_count; i++) {
         const dc_cause *cause = &campaign->causes[i];
         const dc_failure *failure = &cause->failure;
@@ -93,14 +94,14 @@ void dc_causes_report(const dc_conform_job *job, const dc_campaign *campaign, dc
         json_object_set_new(finding, "calls",
                             json_integer((json_int_t)cause->scenario.program.count));
         if (saves && !verdict->leniency.allowed[failure->defect.rule] &&
-            (saves = make_directories(job->out_directory)))
-            save_files(job, &campaign->supervisor.subject, cause, ++numbers[failure->defect.rule],
-                       finding);
+            (saves = make_directories(request->out_directory)))
+            save_files(request, &campaign->supervisor.subject, cause,
+                       ++numbers[failure->defect.rule], finding);
     }
 }
 
-void dc_causes_report_unchecked(const dc_conform_job *job, const dc_campaign *campaign, bool starts,
-                                const char *refusal, dc_verdict *verdict)
+void dc_causes_report_unchecked(const dc_conform_request *request, const dc_campaign *campaign,
+                                bool starts, const char *refusal, dc_verdict *verdict)
 {
     char no_start[512] = "The tool does not get through start-up.";
     if (refusal[0])
@@ -120,5 +121,5 @@ void dc_causes_report_unchecked(const dc_conform_job *job, const dc_campaign *ca
         if (dc_rules[rule].group == DC_GROUP_TOOL && !campaign->checked[rule])
             dc_verdict_unchecked(
                 verdict, rule,
-                reasons[dc_outcome_why_unchecked(rule, starts, job->replay_path, chains)]);
+                reasons[dc_outcome_why_unchecked(rule, starts, request->replay_path, chains)]);
 }

@@ -26,7 +26,7 @@
 static const char *const trial_values[] = {"1", "0", "-1", "abc", ""};
 
 typedef struct {
-    const dc_conform_job *job;
+    const dc_conform_request *request;
     dc_library library;
     dc_campaign campaign;
     dc_replay replay;
@@ -123,14 +123,15 @@ static void play(const char *topic, const dc_scenario *scenario, void *context)
 static void play_drawn(session *s, const dc_plan *plan)
 {
     dc_case *c = dc_memory_or_stop(dc_case_new());
-    double deadline = dc_clock_seconds(CLOCK_MONOTONIC) + s->job->seconds;
+    double deadline = dc_clock_seconds(CLOCK_MONOTONIC) + s->request->seconds;
     uint64_t most_failed = s->campaign.failed_scenarios + DRAWN_FAILURES;
     for (uint64_t i = 0; !s->campaign.broken; i++) {
-        if (s->job->seconds ? dc_clock_seconds(CLOCK_MONOTONIC) > deadline
-                            : i == DRAWN_SCENARIOS || s->campaign.failed_scenarios == most_failed)
+        if (s->request->seconds
+                ? dc_clock_seconds(CLOCK_MONOTONIC) > deadline
+                : i == DRAWN_SCENARIOS || s->campaign.failed_scenarios == most_failed)
             break;
         dc_scenario scenario;
-        dc_case_generate(c, (s->job->seed << 32) + i, NULL);
+        dc_case_generate(c, (s->request->seed << 32) + i, NULL);
         dc_plan_draw(plan, c, &scenario);
         play("drawn at random", &scenario, s);
     }
@@ -143,7 +144,7 @@ static bool exports_something(const session *s, const dc_observation *exports)
         if (exports->trial.callbacks[callback].exported)
             return true;
     bool knows_why = exports->outcome.count > 0;
-    dc_say("'%s' exports no Kokkos callback%s%s", dc_shown(s->job->tool).text,
+    dc_say("'%s' exports no Kokkos callback%s%s", dc_shown(s->request->tool).text,
            knows_why ? ": " : ", such as kokkosp_init_library",
            knows_why ? dc_shown(dc_failure_message(&exports->failures[0]).text).text : "");
     return false;
@@ -153,16 +154,16 @@ static bool exports_something(const session *s, const dc_observation *exports)
 static bool play_first(session *s, const dc_scenario *scenario)
 {
     dc_observation seen, exports;
-    play_and_see(s, s->job->replay_path ? "replay" : "start-up", scenario, &seen);
+    play_and_see(s, s->request->replay_path ? "replay" : "start-up", scenario, &seen);
     /* A replay file may be about the start-up itself. */
-    s->starts = s->job->replay_path ? seen.outcome.abandoned != DC_ABANDONED_AT_START
-                                    : seen.trial.phase > DC_STARTING;
+    s->starts = s->request->replay_path ? seen.outcome.abandoned != DC_ABANDONED_AT_START
+                                        : seen.trial.phase > DC_STARTING;
     if (seen.outcome.abandoned == DC_ABANDONED_AT_START)
         memcpy(s->refusal, seen.last_line, sizeof s->refusal);
     if (s->campaign.broken || seen.trial.phase == DC_LOADING)
         return !s->campaign.broken;
     dc_exports_observe(&s->library, &seen.trial, &exports);
-    if (!s->job->replay_path)
+    if (!s->request->replay_path)
         dc_campaign_note(&s->campaign, &exports);
     return exports_something(s, &exports);
 }
@@ -170,14 +171,14 @@ static bool play_first(session *s, const dc_scenario *scenario)
 static bool play_all(session *s)
 {
     dc_scenario empty;
-    dc_plan_empty(s->job->release, &empty);
+    dc_plan_empty(s->request->release, &empty);
     s->campaign.shrinks = true;
     if (!play_first(s, &empty))
         return false;
     if (!s->starts)
         return true;
-    dc_plan plan = {s->job->release,
-                    s->job->older_releases_too,
+    dc_plan plan = {s->request->release,
+                    s->request->older_releases_too,
                     s->campaign.supervisor.subject.chains,
                     s->trial_settings,
                     list_trial_settings(s),
@@ -216,7 +217,7 @@ static bool read_replay(session *s, const char *path)
 static bool locate_tool(session *s)
 {
     char absolute[PATH_MAX];
-    const char *tool = s->job->tool;
+    const char *tool = s->request->tool;
     if (!dc_path_absolute(tool, absolute)) {
         dc_say("cannot find '%s': %s", dc_shown(tool).text, strerror(errno));
         return false;
@@ -231,36 +232,37 @@ static bool locate_tool(session *s)
 
 static dc_exit run(session *s, dc_verdict *verdict)
 {
-    const dc_conform_job *job = s->job;
+    const dc_conform_request *request = s->request;
     dc_supervisor *supervisor = &s->campaign.supervisor;
-    supervisor->timeout = job->timeout;
-    if (!locate_tool(s) || (job->replay_path && !read_replay(s, job->replay_path)) ||
-        !add_settings(s, &job->subject) || !dc_supervisor_open(supervisor))
+    supervisor->timeout = request->timeout;
+    if (!locate_tool(s) || (request->replay_path && !read_replay(s, request->replay_path)) ||
+        !add_settings(s, &request->subject) || !dc_supervisor_open(supervisor))
         return DC_EXIT_USAGE;
-    bool played = job->replay_path ? play_replay(s) : play_all(s);
+    bool played = request->replay_path ? play_replay(s) : play_all(s);
     dc_progress_clear();
     dc_supervisor_close(supervisor);
     if (!played)
         return DC_EXIT_USAGE;
 
-    dc_release release = job->replay_path ? s->replay.scenario.program.release : job->release;
+    dc_release release =
+        request->replay_path ? s->replay.scenario.program.release : request->release;
     json_object_update_new(
         verdict->document,
         json_pack("{s:I, s:I, s:o, s:s, s:I, s:O}", "events", (json_int_t)supervisor->events,
-                  "scenarios", (json_int_t)s->campaign.scenarios, "tool", dc_json_text(job->tool),
-                  "kokkos", dc_release_spell(release.version).text, "seed", (json_int_t)job->seed,
-                  "abandoned", s->abandoned));
-    dc_causes_report(job, &s->campaign, verdict);
-    dc_causes_report_unchecked(job, &s->campaign, s->starts, s->refusal, verdict);
+                  "scenarios", (json_int_t)s->campaign.scenarios, "tool",
+                  dc_json_text(request->tool), "kokkos", dc_release_spell(release.version).text,
+                  "seed", (json_int_t)request->seed, "abandoned", s->abandoned));
+    dc_causes_report(request, &s->campaign, verdict);
+    dc_causes_report_unchecked(request, &s->campaign, s->starts, s->refusal, verdict);
     dc_verdict_checks_only(verdict, 1u << DC_GROUP_TOOL, 0);
-    bool saw_enough = job->replay_path ? json_array_size(s->abandoned) == 0 : s->starts;
+    bool saw_enough = request->replay_path ? json_array_size(s->abandoned) == 0 : s->starts;
     return dc_verdict_conclude(verdict, saw_enough);
 }
 
-dc_exit dc_conform(const dc_conform_job *job, dc_verdict *verdict)
+dc_exit dc_conform(const dc_conform_request *request, dc_verdict *verdict)
 {
     session *s = dc_memory_or_stop(calloc(1, sizeof *s));
-    s->job = job;
+    s->request = request;
     s->abandoned = json_array();
     dc_exit status = run(s, verdict);
     dc_library_close(&s->library);

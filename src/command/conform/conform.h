@@ -15,9 +15,9 @@ typedef struct {
     uint32_t timeout;        /* seconds that one callback may take */
     const char *replay_path; /* play only this file; or NULL */
     const char *out_directory;
-} dc_conform_job;
+} dc_conform_request;
 
 /* Fills in `verdict`, and concludes it. DC_EXIT_USAGE comes after a message. */
-dc_exit dc_conform(const dc_conform_job *job, dc_verdict *verdict);
+dc_exit dc_conform(const dc_conform_request *request, dc_verdict *verdict);
 
 #endif
