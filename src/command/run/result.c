@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,15 +43,22 @@ static json_t *placement_variables(void)
     return variables;
 }
 
-/* A vendor's library may leave a thread behind, which inherits this mask. If that thread could take
- * a signal meant for the command, it would end `run`, and the job with it. */
+/* In a child, because a vendor's library may leave a thread behind that takes signals. `run` would
+ * then miss the end of the command, or die of a signal that was meant for it. NULL if that fails.
+ */
 static json_t *list_holders(void)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    json_t *holders = dc_snapshot_list_holders();
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return NULL;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(json_dumpfd(dc_snapshot_list_holders(), ends[1], JSON_COMPACT));
+    close(ends[1]);
+    json_t *holders = json_loadfd(ends[0], JSON_DISABLE_EOF_CHECK, NULL);
+    close(ends[0]);
+    if (child > 0)
+        waitpid(child, NULL, 0);
     return holders;
 }
 

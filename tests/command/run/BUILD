@@ -9,12 +9,22 @@ dc_shared_library(
     deps = ["//src/tool:abi"],
 )
 
+dc_shared_library(
+    name = "threaded/libnvidia-ml.so.1",
+    testonly = True,
+    srcs = ["threaded_nvml.c"],
+    linkopts = ["-pthread"],
+)
+
 # Any command: its streams, signals, status and environment, and the run directory.
 sh_test(
     name = "command_test",
     size = "small",
     srcs = ["command_test.sh"],
-    data = ["//src/cli:devcheck"],
+    data = [
+        ":threaded/libnvidia-ml.so.1",
+        "//src/cli:devcheck",
+    ],
     deps = ["//tests/harness"],
 )
 

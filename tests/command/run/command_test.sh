@@ -135,4 +135,13 @@ test_a_copy_without_its_library_says_so() {
     expect_text stderr 'cannot find libdevcheck.so'
 }
 
+test_a_thread_of_the_vendors_library_takes_no_signal_from_the_job() {
+    # shellcheck disable=SC2016 # for the command's shell
+    LD_LIBRARY_PATH=$root/tests/command/run/threaded expect_status 4 "$devcheck" run -- \
+        sh -c 'ls /proc/$PPID/task | wc -l; kill -TERM $PPID; exec sleep 60'
+    expect_text stderr 'NVML has a thread'
+    expect_equal "$(<stdout)" 1
+    expect_text stderr 'ended with status 143'
+}
+
 run_tests
