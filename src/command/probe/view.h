@@ -5,7 +5,7 @@
 #include "ref/process.h"
 #include "src/command/verdict/json.h"
 
-/* A new object, with the keys that docs/guard.md lists. */
+/* A new object, like examples/formats/probe.json. */
 json_t *dc_view_take(const dc_process *process);
 
 /* The same for a person, as one line. */

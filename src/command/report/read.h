@@ -11,7 +11,7 @@
  * `result`, the first of those is also a loss of the job. */
 bool dc_read_run(dc_stored_job *job, const char *directory, const json_t *result);
 
-/* Adds what `ps` saw on a node: a document with the key "snapshot" (docs/run-directory.md). */
+/* Adds what `ps` saw on a node: a document with the key "snapshot" (docs/ps.md). */
 void dc_read_snapshot(dc_stored_job *job, const json_t *document);
 
 /* Adds a trace that has no run directory around it. False after a message. */

@@ -121,7 +121,9 @@ bool dc_activity_start(const dc_activity_reader *new_reader, char *why_not, size
     }
     const char *name = "an unknown error";
     cupti.cuptiGetResultString(result, &name);
-    snprintf(why_not, size, "CUPTI gives %s; another profiler may be using it", name);
+    snprintf(why_not, size, "CUPTI gives %s; %s", name,
+             result == CUPTI_ERROR_NOT_SUPPORTED ? "this device or driver cannot time kernels"
+                                                 : "another profiler may be using it");
     return false;
 }
 
