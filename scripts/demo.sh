@@ -15,8 +15,8 @@ show() {
 }
 
 # HIP, because Debian has its compiler and has none for CUDA.
-packages=("${build_packages[@]}" libamdhip64-dev)
-command -v hipcc >/dev/null || packages+=(hipcc rocm-device-libs)
+packages=("${build_packages[@]}")
+command -v hipcc >/dev/null || packages+=(hipcc)
 command -v mpirun >/dev/null || packages+=(mpich)
 
 if conda_client >/dev/null; then # then Bazel needs nothing from apt, and both can install at once
@@ -27,6 +27,7 @@ else
     need_packages "${packages[@]}"
 fi
 need_bazel
+hash hipcc mpirun || die "the demo needs ROCm's hipcc and an MPI on PATH"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
