@@ -21,7 +21,7 @@ static dc_status read_mask(dc_span digits, dc_cpus *cpus)
     static const char hexadecimal[] = "0123456789abcdef";
     if (strspn(digits.start, "0123456789abcdefABCDEF") != digits.length)
         return DC_ERR_SYNTAX;
-    for (size_t bit = 0; bit < 4 * digits.length; bit++) {
+    for (size_t bit = 4 * digits.length; bit-- > 0;) {
         char digit = digits.start[digits.length - 1 - bit / 4];
         if (!((strchr(hexadecimal, digit | 32) - hexadecimal) >> bit % 4 & 1))
             continue;

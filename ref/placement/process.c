@@ -73,8 +73,8 @@ static bool numbers_ranks(const char *entry, const dc_launcher *l)
 bool dc_process_selects_gpu(const char *entry)
 {
     /* Scripts compute names such as RANK for ends of their own, so those with a marker are left. */
-    for (const dc_launcher *l = dc_launchers; l < dc_launchers + DC_LAUNCHER_LIMIT; l++)
-        if (!l->marker && numbers_ranks(entry, l))
+    for (size_t i = 0; i < DC_LAUNCHER_LIMIT; i++)
+        if (!dc_launchers[i].marker && numbers_ranks(entry, &dc_launchers[i]))
             return true;
     return starts_with(entry, "CTEST_RESOURCE_GROUP_") || is_among(entry, typed, DC_COUNT(typed)) ||
            is_among(entry, also_selecting, DC_COUNT(also_selecting));
@@ -82,9 +82,9 @@ bool dc_process_selects_gpu(const char *entry)
 
 bool dc_process_affects_placement(const char *entry)
 {
-    for (const dc_launcher *l = dc_launchers; l < dc_launchers + DC_LAUNCHER_LIMIT; l++)
-        if (numbers_ranks(entry, l) || is_named(entry, l->marker) ||
-            is_among(entry, l->launch_name, DC_COUNT(l->launch_name)))
+    for (size_t i = 0; i < DC_LAUNCHER_LIMIT; i++)
+        if (is_named(entry, dc_launchers[i].marker) || numbers_ranks(entry, &dc_launchers[i]) ||
+            is_among(entry, dc_launchers[i].launch_name, DC_COUNT(dc_launchers[i].launch_name)))
             return true;
     return dc_process_selects_gpu(entry) || dc_process_near_miss(entry) ||
            is_among(entry, also_affecting, DC_COUNT(also_affecting));

@@ -25,18 +25,20 @@ map_tests() {
 }
 
 # Prints FILE, NUMBER, LINE, the tests to run and NAME for each mutant of a file. A line that is never
-# run, such as a table's, gets all tests that enter the file.
+# run, such as a table's, gets all tests, and first those that enter the file.
 plan() {
-    "$mutants" "$work/original/${1#ref/}" | awk -F '\t' -v OFS='\t' -v file="$1" -v all="${!reference_tests[*]}" '
+    "$mutants" "$work/original/${1#ref/}" | awk -F '\t' -v OFS='\t' -v file="$1" '
         FILENAME != "-" {
             split($0, word, " ")
+            if (!(word[3] in entered)) { entered[word[3]] = 0; quickest[++tests] = word[3] }
             if (word[1] != file) next
             of_line[word[2]] = of_line[word[2]] word[3] " "
             if (!entered[word[3]]++) of_file = of_file word[3] " "
             next
         }
+        FNR == 1 { for (i = 1; i <= tests; i++) if (!entered[quickest[i]]) others = others quickest[i] " " }
         { name = $3 (seen[$3]++ ? " #" seen[$3] : "")
-          print file, $1, $2, ($2 in of_line ? of_line[$2] : of_file ? of_file : all), name }
+          print file, $1, $2, ($2 in of_line ? of_line[$2] : of_file others), name }
     ' "$work/covering" -
 }
 

@@ -13,7 +13,7 @@ Test(start, leaves_nothing_of_what_the_memory_held)
     cr_expect_null(dc_check_limit(&check, DC_RULE_STREAM_MISMATCH));
 }
 
-/* Kokkos 3.6 to 4.3 give this version of the interface, and name themselves only later. */
+/* Kokkos 3.6 to 4.4 give this version of the interface, and name themselves only later. */
 Test(start, of_kokkos_tells_the_release_by_its_interface)
 {
     start("2.9");
@@ -27,7 +27,9 @@ Test(start, of_kokkos_after_the_last_end_forgets_every_instances_stream)
     start("4.6.01");
     kernel_on(0x02000001, 0, 13);
     kernel_on(0x02000002, 0, 14);
+    check.instances[2].stream = 7; /* past the end */
     send((dc_event){DC_EVENT_START, .number = 20240906});
+    cr_expect_eq(check.instances[2].stream, 7);
     kernel_on(0x02000002, 0, 15);
     fence_on(0x02000002, 0, 14);
     EXPECT_VERDICT("stream-mismatch 1 02000002");
@@ -39,11 +41,11 @@ Test(event, of_one_kind_is_not_read_as_another)
         start("4.6.01");
         send((dc_event){DC_EVENT_START, .number = 20240906});
         const dc_open *open = dc_pairing_find(&check, begin(DC_CALL_FOR, "k", 0x02000001));
-        send((dc_event){kind, .label = "Kokkos Version", .value = "4.5.1", .number = 20240906,
+        send((dc_event){kind, .label = "Kokkos Version", .value = "3.5.0", .number = 20240906,
                         .work = {DC_WORK_COPY, DC_TYPE_CUDA, .ordinal = 3}});
         bool ends_run = kind == DC_EVENT_FINALIZE || kind == DC_EVENT_EXIT;
         cr_expect_eq(thread.depth, kind == DC_EVENT_PUSH_REGION, "kind %d", kind);
-        cr_expect_eq(check.options.release.version == 40501, kind == DC_EVENT_METADATA, "kind %d",
+        cr_expect_eq(check.options.release.version == 30500, kind == DC_EVENT_METADATA, "kind %d",
                      kind);
         cr_expect_eq(check.runtimes[DC_TYPE_CUDA].home == 3, kind == DC_EVENT_HOME, "kind %d",
                      kind);

@@ -13,7 +13,9 @@ size_t finding_count;
 
 static dc_job_process processes[PROCESSES_MAX];
 static dc_job_device devices[PROCESSES_MAX][GPUS + 1];
-static void *blocks[256];
+static struct {
+    unsigned char *start, *end;
+} blocks[256];
 static size_t block_count;
 static bool is_judged;
 
@@ -24,9 +26,10 @@ static void *take(void *context, size_t count, size_t size)
 {
     (void)context;
     cr_assert(block_count < DC_COUNT(blocks));
-    char *block = calloc(count + 1, size);
-    memset(block + count * size, POISON, size);
-    return blocks[block_count++] = block;
+    unsigned char *block = calloc(count + 1, size);
+    blocks[block_count].start = block;
+    blocks[block_count++].end = memset(block + count * size, POISON, size);
+    return block;
 }
 
 void reset(void)
@@ -34,7 +37,7 @@ void reset(void)
     static const char *const names[][2] = {
         {"GPU-d", "0:1"}, {"GPU-c", "0:2"}, {"GPU-b", "0:3"}, {"GPU-a", "0:4"}};
     while (block_count > 0)
-        free(blocks[--block_count]);
+        free(blocks[--block_count].start);
     job = (dc_job){.processes = processes};
     leniency = (dc_leniency){0};
     finding_count = 0;
@@ -49,6 +52,7 @@ dc_job_process *add_rank(int64_t rank, int32_t used)
     size_t index = job.process_count++;
     memset(&processes[index + 1], POISON, sizeof *processes);
     memset(&devices[index][GPUS], POISON, sizeof **devices);
+    devices[index][GPUS].type = DC_TYPE_CUDA;
     for (int32_t i = 0; i < GPUS; i++)
         devices[index][i] = (dc_job_device){.gpu = &gpus[i],
                                             .ordinal = i,
@@ -121,6 +125,8 @@ void judge(void)
     if (!is_judged)
         dc_job_judge(&job, &leniency, &(dc_job_storage){take, NULL}, &(dc_job_sink){keep, NULL});
     is_judged = true;
+    for (size_t i = 0; i < block_count; i++)
+        cr_assert_eq(*blocks[i].end, POISON, "the judge wrote past its block %zu", i);
 }
 
 const char *raised(dc_rule rule)

@@ -146,6 +146,14 @@ Test(resources, shared_cpus)
     }
 }
 
+Test(resources, one_rank_can_have_too_few_cpus_for_its_threads)
+{
+    dc_job_process *process = add_rank(0, 0);
+    process->cpus = cpus("0");
+    process->threads = 2;
+    EXPECT_RAISED(CPUS_SHARED, "0:a:1");
+}
+
 Test(resources, far_gpus_and_far_cpus)
 {
     static const struct {

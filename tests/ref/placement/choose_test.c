@@ -172,6 +172,7 @@ Test(ctest, the_gpus_of_all_groups_are_listed_in_order)
         {GROUP "COUNT=1 " GROUP "0_GPUS=id:1,slots:1;id:3,slots:2 " GROUP "1_GPUS=id:2,slots:1",
          2,
          {1, 3}},
+        {GROUP "COUNT=1 " GROUP "0_GPUS=;id:1,slots:1", 2, {-1, 1}},
         {GROUP "COUNT=2000000000 " GROUP "0=cores " GROUP "1_GPUS=id:2,slots:1", 1, {2}},
         {GROUP "COUNT=1 " GROUP "0_GPUS=id:a100,slots:1;id:1x,slots:1;ix:1,slots:1;idx1,",
          4,

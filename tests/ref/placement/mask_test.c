@@ -151,6 +151,7 @@ Test(masks, level_zero_is_told_only_where_verified)
 {
     EXPECT_ALL(DC_VENDOR_LEVEL_ZERO, 4, NULL, {ZE "=0,1,3", "0 1 3", "mask:" ZE ":3"},
                {"ONEAPI_DEVICE_SELECTOR=level_zero:gpu", "0 1 2 3", ""},
+               {"ONEAPI_DEVICE_SELECTOR=level_zero:1,3", "1 3", "mask:ONEAPI_DEVICE_SELECTOR:2"},
                {"ONEAPI_DEVICE_SELECTOR=*:1", "0 1 2 3", "unverified:ONEAPI_DEVICE_SELECTOR"},
                {ZE "=2.1", "2.1", "mask:" ZE ":1"}, {ZE "=2.10", "2.10", "mask:" ZE ":1"},
                {ZE "=0,2,1", "0 2 1", "unverified:" ZE ":2 mask:" ZE ":3"},
@@ -163,6 +164,13 @@ Test(masks, level_zero_is_told_only_where_verified)
                {ZE "=1.", "", "unverified:" ZE " mask:" ZE});
     EXPECT_ALL(DC_VENDOR_LEVEL_ZERO, 1, NULL,
                {ZE "=0.0,0.1", "0.0 0.1", "unverified:" ZE ":1 mask:" ZE ":2"});
+}
+
+Test(masks, a_container_that_is_given_no_gpu_does_not_have_the_nodes_only_one)
+{
+    EXPECT_ALL(DC_VENDOR_CUDA, 1, NULL,
+               {"NVIDIA_VISIBLE_DEVICES=none", "0", "container:NVIDIA_VISIBLE_DEVICES"},
+               {"NVIDIA_VISIBLE_DEVICES=3", "0", ""});
 }
 
 Test(masks, at_the_limits_of_a_node)

@@ -286,11 +286,9 @@ Test(cpus, lists_and_masks_are_read_up_to_the_limit)
     static const struct {
         const char *text;
         uint32_t count, member;
-    } good[] = {{"0", 1, 0},
-                {" 9 - 9 , 62-65 ", 5, 64},
-                {"8191", 1, 8191},
-                {" 0xA1 ", 3, 5},
-                {"0X0f0", 4, 7}};
+    } good[] = {{"0", 1, 0},       {" 9 - 9 , 62-65 ", 5, 64},
+                {"8191", 1, 8191}, {" 0xA1 ", 3, 5},
+                {"0X0f0", 4, 7},   {&"ffff0x000000000001"[4], 1, 0}};
     EACH_ROW (row, good) {
         dc_cpus cpus = cpus_of(row->text);
         cr_expect(dc_cpus_common(&cpus, &cpus) == row->count && dc_cpus_has(&cpus, row->member),

@@ -83,6 +83,7 @@ Test(suppress_read, names_the_bad_line_and_its_fault)
         {"[*]\nlabel = \"a\n\"", 2, DC_SUPPRESS_BAD_QUOTES, "\"a"},
         {"[*]\nlabel = \"a\\\"", 2, DC_SUPPRESS_BAD_QUOTES, "\"a\\\""},
         {"[*]\nlabel = \"a\\", 2, DC_SUPPRESS_BAD_QUOTES, "\"a\\"},
+        {"[*]\nlabel = \"a\n# why", 2, DC_SUPPRESS_BAD_QUOTES, "\"a"},
         {"[*]\nlabel = \"a\"b", 2, DC_SUPPRESS_BAD_QUOTES, "\"a\"b"},
         {"[*]\nfile = src\\a.c", 2, DC_SUPPRESS_BAD_ESCAPE, "src\\a.c"},
         {"[*]\nsites = 0", 2, DC_SUPPRESS_BAD_SITES, "0"},
