@@ -180,6 +180,7 @@ Test(findings, differ_by_any_byte_of_a_label_even_where_keys_agree)
 Test(findings, a_label_that_differs_in_one_bit_is_known_not_to_be_kept)
 {
     char label[] = "Kokkos::View::fill and more";
+    unsigned char *bytes = (unsigned char *)label;
     const size_t length = 20;
     dc_finding kept = {.rule = DC_RULE_DEFAULT_INSTANCE};
     memcpy(kept.label.text, label, length);
@@ -187,9 +188,9 @@ Test(findings, a_label_that_differs_in_one_bit_is_known_not_to_be_kept)
     dc_findings_add(&check.findings, &kept);
     cr_expect(dc_findings_may_have(&check.findings, kept.rule, label, length));
     for (size_t bit = 0; bit < 8 * length; bit++) {
-        label[bit / 8] ^= (char)(1 << bit % 8);
+        bytes[bit / 8] ^= 1u << bit % 8;
         cr_expect(!dc_findings_may_have(&check.findings, kept.rule, label, length), "%zu", bit);
-        label[bit / 8] ^= (char)(1 << bit % 8);
+        bytes[bit / 8] ^= 1u << bit % 8;
     }
 }
 

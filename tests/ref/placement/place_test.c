@@ -146,9 +146,11 @@ Test(observed, a_rank_variable_is_at_fault_only_if_the_wrong_one_chose)
 
 Test(observed, a_reason_is_found_by_its_kind)
 {
-    dc_placement placement = {
-        .reasons = {.list = {{DC_WHY_MASK}, {DC_WHY_CTEST}, {DC_WHY_CTEST}, {DC_WHY_NO_RANK}},
-                    .count = 3}};
+    dc_placement placement = {.reasons = {.list = {{.why = DC_WHY_MASK},
+                                                   {.why = DC_WHY_CTEST},
+                                                   {.why = DC_WHY_CTEST},
+                                                   {.why = DC_WHY_NO_RANK}},
+                                          .count = 3}};
     cr_expect_eq(dc_place_reason(&placement, DC_WHY_CTEST), &placement.reasons.list[1]);
     cr_expect_null(dc_place_reason(&placement, DC_WHY_NO_RANK));
 }
