@@ -125,7 +125,8 @@ const char *dc_launcher_scheduler_job(const dc_process *process)
 {
     const char *id = NULL;
     uint32_t depth = UINT32_MAX;
-    for (const dc_launcher *row = dc_launchers; row < dc_launchers + DC_LAUNCHER_LIMIT; row++) {
+    for (size_t i = DC_LAUNCHER_LIMIT; i-- > 0;) {
+        const dc_launcher *row = &dc_launchers[i];
         const char *entry = dc_process_find(process, row->scheduler_job);
         if (entry && row->depth < depth) {
             id = dc_process_value(entry);
