@@ -23,10 +23,10 @@ tests that need only ref/. A mutant that passes them needs a test, or else a rea
 $explanations/FILE.txt: its name as printed here, then the reason, indented.
 Exits with 1 if a reason is missing or out of date, or if all of ref/ scores under $target_percent%.
 
-  --sample N   try N mutants of src/ instead, each under the tests of its own folder
+  --sample N   try N mutants of src/ instead, each under the nearest tests that run its line
   --seed N     draws that sample (1)
   --survivors  keep the last run's kills in files that have not changed, and try the rest; this also
-               resumes a run that was stopped. Survivors of src/ then meet every test
+               resumes a run that was stopped. Survivors of src/ then meet all such tests
   --jobs N     mutants or tests at a time (one for each core)
 
 Examples: ./dev mutate ref/setting

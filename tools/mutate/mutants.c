@@ -101,24 +101,6 @@ static void mutate_constant(mutator *m, const token *t)
     }
 }
 
-/* The token that closes the bracket at `t`; `t` itself if it opens none. */
-static const token *closing(const token *t)
-{
-    for (int depth = 0; t[1].kind != TOKEN_END; t++) {
-        depth += token_among(t, " ( [ { ") - token_among(t, " ) ] } ");
-        if (depth == 0)
-            break;
-    }
-    return t;
-}
-
-static const token *semicolon_after(const token *t)
-{
-    while (t->kind != TOKEN_END && !token_is(t, ";"))
-        t = closing(t) + 1;
-    return t;
-}
-
 static bool is_declaration(const token *t)
 {
     return t->kind == TOKEN_WORD && !token_is(t, "return") &&

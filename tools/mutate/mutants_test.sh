@@ -49,6 +49,30 @@ test_a_mutant_differs_in_one_place() {
     expect_status 2 "$mutants" subject.c 11
 }
 
+test_probes_show_which_lines_ran_and_change_nothing_else() {
+    cat >subject.c <<'END'
+int main(int count, char **words)
+{
+    int status = 0;
+    do {
+        if (count > 1)
+            status = 3;
+        else
+            status =
+                4;
+    } while (!words);
+    return status;
+}
+END
+    "$root/tools/mutate/probes" subject.c marks/ 3 6 9 10 >probed.c
+    gcc probed.c
+    mkdir marks
+    expect_status 4 ./a.out
+    expect_equal "$(echo marks/*)" 'marks/0 marks/3 marks/9'
+    expect_status 3 ./a.out word
+    [[ -e marks/6 ]]
+}
+
 score() { awk -f "$root/scripts/lib/mutation.awk" -v explanations=. -v required="$1" verdicts; }
 
 test_each_survivor_needs_a_reason_and_each_reason_a_survivor() {

@@ -99,3 +99,20 @@ token *tokenize(const char *text)
     *next = end;
     return all + 2;
 }
+
+const token *closing(const token *t)
+{
+    for (int depth = 0; t[1].kind != TOKEN_END; t++) {
+        depth += token_among(t, " ( [ { ") - token_among(t, " ) ] } ");
+        if (depth == 0)
+            break;
+    }
+    return t;
+}
+
+const token *semicolon_after(const token *t)
+{
+    while (t->kind != TOKEN_END && !token_is(t, ";"))
+        t = closing(t) + 1;
+    return t;
+}

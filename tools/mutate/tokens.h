@@ -29,4 +29,9 @@ bool token_is(const token *t, const char *spelling);
 /* `spellings` has a space before and after each. */
 bool token_among(const token *t, const char *spellings);
 
+/* The token that closes the bracket at `t`; `t` itself if it opens none. */
+const token *closing(const token *t);
+
+const token *semicolon_after(const token *t);
+
 #endif
