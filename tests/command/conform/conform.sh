@@ -15,8 +15,7 @@ expect_rules() { expect_json report.json '[.findings[].rule]' "$1"; }
 # its replay file gives it again. Builds the reproducer.
 expect_only() {
     conform 1 "${@:3}"
-    expect_rules "[\"$1\"]"
-    expect_json report.json '.findings[0].calls' "$2"
+    expect_json report.json '[.findings[] | [.rule, .calls]]' "[[\"$1\",$2]]"
     cp stdout found
     conform 1 "$3" --replay "devcheck-conform/$1-1.json" --timeout 1
     expect_rules "[\"$1\"]"

@@ -12,15 +12,21 @@ trial() {
     local begins
     begins=$(grep -c '^begin' stdout || true)
     expect_lines stdout '^end' "$begins"
-    [[ ! -s summary.json ]] || expect_json summary.json .format 1
+    [[ ! -s summary.json ]] || cat summary.json >>summaries
     if [[ $begins != $((depth + 6)) || ! -s summary.json ]] || ! grep -q '^warning\|nested$' stderr; then
         grep '^devcheck: ' stderr | grep -qv ' sampled ' || fail 'something was lost without a word'
     fi
 }
 
-test_each_allocation() { depth=257 each_fault allocation trial; }
-test_each_open() { each_fault open trial; }
-test_each_write() { each_fault write trial; }
+try_each() {
+    each_fault "$1" trial
+    expect_status 0 jq -cs 'map(.format) | unique' summaries
+    expect_equal "$(<stdout)" '[1]'
+}
+
+test_each_allocation() { depth=257 try_each allocation; }
+test_each_open() { try_each open; }
+test_each_write() { try_each write; }
 
 test_a_closed_pipe_for_messages() {
     mkfifo pipe

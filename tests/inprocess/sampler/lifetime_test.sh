@@ -36,14 +36,13 @@ test_the_fence_of_a_runtime_that_may_have_ended_is_not_called() {
 test_a_signal_handler_may_finalise_at_any_point() {
     local delay
     for ((delay = 1000; delay < 4000; delay += 100)); do
-        rm -rf run
         expect_status 0 timeout -s KILL 20 env KOKKOS_TOOLS_LIBS="$sampler" $prob=100 \
-            DEVCHECK_SAMPLER_JSON=summary.json DEVCHECK_SAMPLER_PROFILE=run \
+            DEVCHECK_SAMPLER_JSON=$delay.json DEVCHECK_SAMPLER_PROFILE=run$delay \
             "$host" "$sampler" 1 alarm=$delay forever
-        expect_json summary.json '.calls > 0' true
-        expect_json run/*.profile .complete true
         expect_silence
     done
+    expect_equal "$(jq -s 'map(select(.calls > 0)) | length' ./*.json)" 30
+    expect_equal "$(jq -s 'map(select(.complete == true)) | length' run*/*.profile)" 30
 }
 
 test_the_profile_is_saved_while_the_program_runs() {
