@@ -2,8 +2,8 @@
 # Tries a seeded sample of the mutants of src/, each through Bazel, whose sandbox contains them.
 # One run of the suite, with probes on the sample's lines, shows which tests reach each, and their cost.
 
-# Milliseconds of tests that a mutant meets at most, unless it has survived before.
-allowance=20000
+# Milliseconds of tests that a mutant meets, unless it has survived before. The likeliest always runs.
+allowance=6000
 
 # The options are the same for every command, since a change would make Bazel analyse all again.
 # A failure must repeat to count, and a mutant gets no network and no process but the test's own.
@@ -15,6 +15,7 @@ build --spawn_strategy=linux-sandbox --sandbox_default_allow_network=false --job
 build --sandbox_add_mount_pair='$work' --sandbox_add_mount_pair='$PWD/scripts'
 build --run_under="'$PWD/scripts/lib/under_mutant.sh' '$work/limits'"
 build --skip_incompatible_explicit_targets --noshow_progress
+build --noexperimental_check_external_repository_files
 build --test_runner_fail_fast --flaky_test_attempts=2 --test_output=summary
 END
 }
@@ -109,7 +110,7 @@ in_batches() {
 # kills FILE TEST...: whether one of the tests notices the mutant that FILE holds. Sets $detail.
 kills() {
     local status=0
-    bazel test --notest_keep_going "${@:2}" >"$work/log" 2>&1 || status=$?
+    bazel test --notest_keep_going --disk_cache= "${@:2}" >"$work/log" 2>&1 || status=$?
     ((status != 0)) || return 1
     detail=$(awk '/^\/\/.* (FAILED|TIMEOUT) in/ { print $1; exit }' "$work/log")
     # The build runs the command, for its manual page.
