@@ -1,3 +1,4 @@
+load("@rules_shell//shell:sh_binary.bzl", "sh_binary")
 load(":install.bzl", "install_files", "whole_archive")
 
 # All that `./dev install` installs.
@@ -118,3 +119,8 @@ genrule(
     ("modulefile", "module.tcl"),
     ("pkg_config", "devcheck.pc"),
 ]]
+
+sh_binary(
+    name = "under_qemu",
+    srcs = ["under_qemu.sh"],
+)

@@ -9,7 +9,9 @@ test_packages=(
     openmpi-bin libopenmpi-dev mpich libmpich-dev hipcc libamdhip64-dev rocm-device-libs libze-dev
 )
 fuzz_packages=("${build_packages[@]}" libcriterion-dev clang libclang-rt-dev llvm afl++ patch)
-packaging_packages=(zsh groff-base)
+packaging_packages=(
+    zsh groff-base bubblewrap environment-modules qemu-user-static python3-wheel python3-venv
+)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 
 need_packages() {

@@ -35,7 +35,7 @@ need_toolchain() {
     fi
     portable=(
         --config=portable --platform_suffix="portable-$1"
-        --repo_env=CC="$toolchain/bin/$triple-gcc" --repo_env=AR="$toolchain/bin/$triple-ar"
+        --repo_env=CC="$toolchain/bin/$triple-gcc" --repo_env=PATH="$toolchain/$triple/bin:/usr/bin:/bin"
         --repo_env=PKG_CONFIG_SYSROOT_DIR="$sysroot"
         --repo_env=PKG_CONFIG_SYSTEM_INCLUDE_PATH="$sysroot/usr/include"
         --repo_env=PKG_CONFIG_LIBDIR="$sysroot/usr/lib/$1-linux-gnu/pkgconfig"
