@@ -5,10 +5,10 @@
 # shellcheck source=scripts/lib/portable.sh
 . scripts/lib/portable.sh
 
-# Scripts are left out: they would preload aarch64 libraries into this machine's shell. So is what
-# needs a library that only this machine has.
+# Scripts are left out, since they would preload aarch64 libraries into this machine's shell. So are
+# tests that need its HIP runtime or its C++ compiler, and the properties of whole jobs.
 tests='kind(cc_test, //tests/ref/... + //props/... + //tests/inprocess/...)
-    except //props/run:all except //tests/inprocess/runtime:real_hip_test'
+    except //tests/inprocess/runtime:real_hip_test except //tests/ref/id:alone_cpp_test except //props/run:all'
 
 need_packages pkg-config qemu-user-static
 need_bazel

@@ -42,7 +42,7 @@ unpack_debian() (
     work=$(mktemp -d)
     trap 'rm -r "$work"' EXIT
     mkdir -p "$lists/partial" "$work/archives/partial" "$1/var/lib/dpkg"
-    local apt=(apt-get -qq -y -oAPT::Architecture{,s}="$2" -oAPT::Sandbox::User="$(id -un)"
+    local apt=(apt-get -qq -y -oAPT::Architecture{,s}"=$2" -oAPT::Sandbox::User="$(id -un)"
         -oDir::Cache="$work" -oDir::State::Lists="$lists" -oDir::State::status=/dev/null -oDebug::NoLocking=1)
     say "unpacking into $1: ${*:4}"
     cd "$work/archives" && "${apt[@]}" update >&2 && "${apt[@]}" "${@:3}" >&2 || exit

@@ -18,9 +18,9 @@ need_toolchain() {
     sysroot=$toolchain/$triple/sysroot
     grep -qs '^12\.' /etc/debian_version ||
         die "the portable build links Debian 12's libraries, so run it there or in a container of it"
-    need_conda "portable-$1" {gcc_impl,libstdcxx-devel}_"$conda"=14.3.0 "sysroot_$conda=$oldest_glibc" &&
-        need_conda cuda-headers cuda-version=13.1 cuda-{cudart,crt}-dev_linux-64 cuda-cupti-dev ||
-        die "the portable build needs micromamba, mamba or conda, for its compilers"
+    conda_client >/dev/null || die "the portable build needs micromamba, mamba or conda, for its compilers"
+    need_conda "portable-$1" {gcc_impl,libstdcxx-devel}_"$conda"=14.3.0 "sysroot_$conda=$oldest_glibc"
+    need_conda cuda-headers cuda-version=13.1 cuda-{cudart,crt}-dev_linux-64 cuda-cupti-dev
     need_unpacked hip-headers amd64 download libamdhip64-dev
     if [[ ! -e $toolchain/.libraries ]]; then
         unpack_debian "$sysroot" "${debian_names[$1]}" download "${linked_packages[@]}"

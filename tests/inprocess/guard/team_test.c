@@ -291,6 +291,12 @@ Test(alone, the_launchers_counts_decide)
     }
 }
 
+static void skip_under_qemu(void)
+{
+    if (getenv("QEMU_LD_PREFIX"))
+        cr_skip_test("qemu-user makes up a process's own start time, by which its claim is known");
+}
+
 /* The ordinal that a child gets while this process runs, or -9 for a refusal. */
 static int ordinal_in_child(void)
 {
@@ -307,6 +313,7 @@ static int ordinal_in_child(void)
 
 Test(alone, with_no_launcher_it_takes_a_gpu_that_no_other_guard_has)
 {
+    skip_under_qemu();
     new_job();
     dc_guard guard;
     cr_assert_eq(dc_guard_acquire(0, &guard), DC_GUARD_OK);
@@ -318,6 +325,7 @@ Test(alone, with_no_launcher_it_takes_a_gpu_that_no_other_guard_has)
 
 Test(alone, a_second_task_with_the_same_mask_is_refused)
 {
+    skip_under_qemu();
     new_job()->gpus = "b";
     setenv("FLUX_JOB_ID", "f1", 1);
     setenv("FLUX_TASK_LOCAL_ID", "0", 1);
