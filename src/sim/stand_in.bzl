@@ -69,5 +69,5 @@ def auditor(name):
         srcs = native.glob(["loader/*.c", "loader/*.h", "model/process.*"]),
         copts = ["-fno-sanitize=all"],
         exports = "loader/exports.map",
-        linkopts = ["-fno-sanitize=all", "-ldl", "-pthread"],
+        linkopts = ["-fno-sanitize=all"],
     )

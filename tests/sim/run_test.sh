@@ -47,6 +47,13 @@ test_every_release_is_served() {
     done
 }
 
+# In glibc 2.31, for one, its calls crash an auditor that is starting.
+test_the_auditor_keeps_clear_of_libdl() {
+    nm -D --undefined-only "$root/packaging/prefix/lib/devcheck/sim/cuda/libdevcheck_sim.so" >imports
+    expect_text imports dl_iterate_phdr
+    expect_equal "$(grep -E ' dl[a-z]' imports || true)" ''
+}
+
 test_a_missing_call_is_named() {
     expect_missing cudaMallocArray cuda:2 "$program" listed
     expect_missing cudaCallOfTheFuture cuda:2 "$program" future

@@ -1,7 +1,6 @@
 /* libdevcheck_sim.so, an auditor for the dynamic loader (rtld-audit(7)). Whoever asks for a
  * vendor's library gets the stand-in that lies beside this one, also through an RPATH, by a path,
  * or under the name that a wheel gave it. A process that asks for none loads none. */
-#include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,14 +63,20 @@ bool sim_loader_is_library(const char *name, const char *stem)
     return version_of(basename(name), stem);
 }
 
+/* An auditor has a namespace of its own, in which it comes first. */
+static int note_directory(struct dl_phdr_info *self, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    snprintf(directory, sizeof directory, "%.*s",
+             (int)(basename(self->dlpi_name) - self->dlpi_name - 1), self->dlpi_name);
+    return 1;
+}
+
+/* dladdr() and the rest of libdl crash this early in many releases of glibc (its bug 29078). Every
+ * version of the interface has the two calls below, and on aarch64 the loader takes only its own. */
 unsigned la_version(unsigned version)
 {
-    Dl_info self;
-    if (!dladdr(directory, &self))
-        return 0;
-    snprintf(directory, sizeof directory, "%.*s",
-             (int)(basename(self.dli_fname) - self.dli_fname - 1), self.dli_fname);
-    return version < LAV_CURRENT ? version : LAV_CURRENT;
+    return dl_iterate_phdr(note_directory, NULL) ? version : 0;
 }
 
 /* A library that is asked for under another name than the stand-in's is redirected one step later,
