@@ -1,10 +1,12 @@
 #include "src/command/run/simulate.h"
 
+#include <gnu/libc-version.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/utsname.h>
 
 #include "ref/status.h"
 #include "src/base/text/terminal.h"
@@ -41,12 +43,22 @@ static void put_first(const char *variable, const char *entry)
                    dc_word_format("%s%s%s", entry, rest && *rest ? ":" : "", rest ? rest : ""));
 }
 
+/* Before glibc 2.35 an auditor sends lazily bound calls through code that loses x8, the
+ * register with the address of a large result (glibc's bug 26643). */
+bool dc_simulate_must_bind_now(const char *machine, const char *glibc)
+{
+    return !strcmp(machine, "aarch64") && strverscmp(glibc, "2.35") < 0;
+}
+
 static const char *use_library(const char *library, unsigned count)
 {
     if (strchr(library, ':'))
         return "the loader cannot load " DC_SIMULATE_LIBRARY " from a path with a colon";
     put_first("LD_AUDIT", library);
     put_first("GLIBC_TUNABLES", SPARE_STORAGE);
+    struct utsname system;
+    if (uname(&system) == 0 && dc_simulate_must_bind_now(system.machine, gnu_get_libc_version()))
+        setenv("LD_BIND_NOW", "1", 1);
     dc_word_export("DEVCHECK_SIM_GPUS", dc_word_format("%u", count));
     setenv("DEVCHECK_SIM_NODE", "host", 0);
     return NULL;

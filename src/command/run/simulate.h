@@ -15,6 +15,9 @@ typedef struct {
 /* Reads "cuda:4" or "hip:8". Returns NULL, or a static text that says what is wrong. */
 const char *dc_simulate_parse(const char *text, dc_simulated_node *node);
 
+/* Whether the loader of that release of glibc, such as "2.31", breaks lazily bound calls there. */
+bool dc_simulate_must_bind_now(const char *machine, const char *glibc);
+
 /* Changes this process's environment so that the programs it starts run on `node`. `directory`
  * holds sim/VENDOR/, as lib/devcheck does. Returns NULL, or a static text that says why not. Not
  * thread-safe. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "src/command/run/injection.h"
+#include "src/command/run/simulate.h"
 
 #define CHECKER "/opt/lib/libdevcheck.so"
 
@@ -60,4 +61,13 @@ Test(injection, a_program_that_refuses_the_variable_runs_without_it)
     FILE *script = fopen(path, "w");
     cr_assert(script && fputs("#!/bin/sh\nexec ncu \"$@\"\n", script) >= 0 && fclose(script) == 0);
     cr_assert_str_eq(set(&single, NULL, CHECKER, path), "unset");
+}
+
+Test(injection, the_simulated_node_binds_at_once_only_where_lazy_binding_breaks)
+{
+    cr_assert(dc_simulate_must_bind_now("aarch64", "2.28"));
+    cr_assert(dc_simulate_must_bind_now("aarch64", "2.34"));
+    cr_assert(!dc_simulate_must_bind_now("aarch64", "2.35"));
+    cr_assert(!dc_simulate_must_bind_now("aarch64", "2.100"));
+    cr_assert(!dc_simulate_must_bind_now("x86_64", "2.31"));
 }
