@@ -153,7 +153,7 @@ dc_exit dc_command_assign(int argc, char **argv)
     bool is_this_process = !job->played && job->environment_count == 0 &&
                            chosen.node.gpus == DC_NONE && !chosen.node.topology;
     if (job->environment_count == 0)
-        dc_copy_environment(add_environment(&chosen));
+        dc_copy_environment(&chosen.node, add_environment(&chosen));
     job->environments = chosen.environments;
     job->chooser.node = dc_open_node(&chosen.node, job->environments, job->chooser.policy, true);
     job->chooser.oversubscribe = chosen.node.oversubscribe;

@@ -97,7 +97,7 @@ dc_exit dc_command_bind(int argc, char **argv)
     if (!chosen.command)
         dc_refuse("bind needs a command, as in `devcheck bind -- ./app`");
 
-    dc_copy_environment(&environment);
+    dc_copy_environment(&chosen.node, &environment);
     const dc_process process = {.environment = (const char *const *)environment.entries,
                                 .arguments = (const char *const *)chosen.command + 1};
     dc_ranks ranks = dc_launcher_ranks(&process);

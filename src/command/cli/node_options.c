@@ -129,8 +129,13 @@ const dc_node *dc_open_node(const dc_node_choice *choice, const dc_environment *
     return &node;
 }
 
-void dc_copy_environment(dc_environment *out)
+void dc_copy_environment(const dc_node_choice *choice, dc_environment *out)
 {
     if (!dc_environment_put_all(out, environ))
         dc_refuse("more than %d variables bear on placement", DC_ENVIRONMENT_MAX);
+    /* The driver lists only what a container's runtime has left. */
+    if (choice->gpus == DC_NONE && !choice->topology) {
+        dc_environment_unset(out, "NVIDIA_VISIBLE_DEVICES");
+        dc_environment_unset(out, "AMD_VISIBLE_DEVICES");
+    }
 }

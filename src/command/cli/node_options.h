@@ -26,7 +26,8 @@ dc_cpus *dc_add_cpus(dc_node_choice *choice);
 const dc_node *dc_open_node(const dc_node_choice *choice, const dc_environment *environment,
                             dc_policy policy, bool with_topology);
 
-/* Refuses an environment that is too large to copy. */
-void dc_copy_environment(dc_environment *out);
+/* What bears on placement on that node, of this process's environment. Refuses if it is too much.
+ */
+void dc_copy_environment(const dc_node_choice *choice, dc_environment *out);
 
 #endif

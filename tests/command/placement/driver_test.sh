@@ -39,6 +39,16 @@ test_nearest_goes_by_the_ranks_own_cpus() {
     expect_equal "$(<stdout)" 1
 }
 
+test_a_containers_list_casts_no_doubt_on_the_gpus_that_the_driver_lists() {
+    simulate "$vendor" 4
+    export NVIDIA_VISIBLE_DEVICES=0 AMD_VISIBLE_DEVICES=0
+    expect_status 0 env SLURM_LOCALID=2 "$devcheck" bind -- printenv "$mask"
+    expect_equal "$(cat stdout stderr)" 2
+    expect_status 0 "$devcheck" assign --ranks 4
+    expect_status 3 "$devcheck" assign --ranks 4 --gpus 4 --vendor "$vendor"
+    expect_text stdout 'as the container sees it'
+}
+
 test_a_machine_with_no_gpu_must_be_described() {
     simulate "$vendor" 0
     expect_status 2 "$devcheck" assign
