@@ -73,7 +73,8 @@ static int note_directory(struct dl_phdr_info *self, size_t size, void *unused)
 }
 
 /* dladdr() and the rest of libdl crash this early in many releases of glibc (its bug 29078). Every
- * version of the interface has the two calls below, and on aarch64 the loader takes only its own. */
+ * version of the interface has the two calls below, and on aarch64 the loader takes only its own.
+ */
 unsigned la_version(unsigned version)
 {
     return dl_iterate_phdr(note_directory, NULL) ? version : 0;

@@ -56,6 +56,31 @@ Test(witness, follows_a_handle_that_is_reused_on_another_device)
     SEEN(DC_WORK_LAUNCH, 6);
 }
 
+static gpu_stream made_meanwhile;
+
+static void *make_stream(void *unused)
+{
+    (void)GPU(StreamCreate)(&made_meanwhile);
+    return unused;
+}
+
+static void let_another_thread_make_a_stream(const dc_work *work)
+{
+    pthread_t thread;
+    if (work->kind == DC_WORK_STREAM_GONE && !pthread_create(&thread, NULL, make_stream, NULL))
+        pthread_join(thread, NULL);
+}
+
+Test(witness, reports_the_end_of_a_stream_before_its_handle_can_be_reused)
+{
+    static const dc_witness_listener listener = {.work = let_another_thread_make_a_stream};
+    gpu_stream stream;
+    start_on(1);
+    dc_witnesses_listen(&listener);
+    MUST(GPU(StreamCreate)(&stream) || GPU(StreamDestroy)(stream));
+    cr_assert(made_meanwhile && made_meanwhile != stream);
+}
+
 Test(witness, places_a_stream_that_is_older_than_itself)
 {
     gpu_stream stream;

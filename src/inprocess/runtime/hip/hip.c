@@ -246,17 +246,15 @@ void dc_hip_ended_capture(hipStream_t stream, const hipGraph_t *graph)
     dc_graphs_forget(stream);
 }
 
-hipError_t dc_hip_destroy_stream(const dc_hip *hip, __typeof__(hipStreamDestroy) *destroy,
-                                 hipStream_t stream)
+/* Beforehand, since another thread may be given the handle at once. */
+void dc_hip_before_destroy(const dc_hip *hip, hipStream_t stream)
 {
     int device = watches_state() && !is_built_in(stream) ? hip->stream_device(stream) : -1;
-    hipError_t error = destroy(stream);
-    if (device >= 0 && error == hipSuccess)
+    if (device >= 0)
         dc_source_report(&(dc_work){.kind = DC_WORK_STREAM_GONE,
                                     .type = DC_TYPE_HIP,
                                     .ordinal = (uint32_t)device,
                                     .stream = (uintptr_t)stream});
-    return error;
 }
 
 static bool watch(dc_watch how_much, char why_not[DC_REASON_SIZE])

@@ -34,13 +34,12 @@ void dc_hip_copied(const dc_hip *hip, hipStream_t stream, const void *to, const 
 void dc_hip_allocated(const dc_hip *hip, void *base, size_t size, dc_memory memory);
 void dc_hip_allocated_on(const dc_hip *hip, hipStream_t stream, void *base, size_t size);
 void dc_hip_before_free(const dc_hip *hip, void *base, const hipStream_t *stream);
+void dc_hip_before_destroy(const dc_hip *hip, hipStream_t stream);
 void dc_hip_before_reset(const dc_hip *hip);
 void dc_hip_changed_peer(const dc_hip *hip, int peer, bool is_on);
 void dc_hip_added_kernel(const dc_hip *hip, hipGraph_t graph, const hipKernelNodeParams *node);
 void dc_hip_began_capture(hipStream_t stream);
 void dc_hip_ended_capture(hipStream_t stream, const hipGraph_t *graph);
 void dc_hip_selected(int device);
-hipError_t dc_hip_destroy_stream(const dc_hip *hip, __typeof__(hipStreamDestroy) *destroy,
-                                 hipStream_t stream);
 
 #endif

@@ -12,11 +12,10 @@
 #include "src/inprocess/runtime/source.h"
 
 #define WRAPPED_CALLS(X) STABLE_CALLS(X) OTHER_CALLS(X)
-#define EVERY_CALL(X) WRAPPED_CALLS(X) X(hipStreamDestroy, )
 
 #define INDEX(name, ...) CALL_##name,
 enum {
-    EVERY_CALL(INDEX) CALL_COUNT
+    WRAPPED_CALLS(INDEX) CALL_COUNT
 };
 
 static struct {
@@ -61,20 +60,10 @@ STABLE_CALLS(DECLARE_AGAIN)
 #define WRAP(...) WRAP_FOR(0, __VA_ARGS__) WRAP_FOR(1, __VA_ARGS__) WRAP_FOR(2, __VA_ARGS__)
 WRAPPED_CALLS(WRAP)
 
-#define WRAP_DESTROY(copy)                                                                         \
-    static hipError_t hipStreamDestroy_##copy(hipStream_t stream)                                  \
-    {                                                                                              \
-        return dc_hip_destroy_stream(&copies[copy].calls,                                          \
-                                     copies[copy].originals[CALL_hipStreamDestroy], stream);       \
-    }
-WRAP_DESTROY(0)
-WRAP_DESTROY(1)
-WRAP_DESTROY(2)
-
 #define NAME(name, ...) #name,
 #define WRAPPERS(name, ...) {(void *)name##_0, (void *)name##_1, (void *)name##_2},
-static const char *const names[] = {EVERY_CALL(NAME)};
-static void *const wrappers[][DC_HIP_COPIES] = {EVERY_CALL(WRAPPERS)};
+static const char *const names[] = {WRAPPED_CALLS(NAME)};
+static void *const wrappers[][DC_HIP_COPIES] = {WRAPPED_CALLS(WRAPPERS)};
 
 static bool bind(void *library, dc_hip *out)
 {
