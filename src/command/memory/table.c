@@ -4,17 +4,9 @@
 
 #include "src/base/text/hash.h"
 
-/* Eight bytes at a time, since whole lines are hashed. */
 static uint32_t hash_of(const void *key, size_t size)
 {
-    const char *bytes = key;
-    uint64_t hash = dc_hash_bytes(DC_HASH_START, bytes + size / 8 * 8, size % 8), word;
-    for (size_t at = 0; at + sizeof word <= size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-        hash ^= hash >> 32;
-    }
-    return (uint32_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    return (uint32_t)(dc_hash_words(0, key, size) >> 32);
 }
 
 static dc_table_entry **slot_of(const dc_table *table, uint32_t hash, const void *key, size_t size)

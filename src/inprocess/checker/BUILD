@@ -15,7 +15,10 @@ dc_library(
         "lock.h",
     ],
     copts = ["-fno-plt"],
-    deps = ["//ref"],
+    deps = [
+        "//ref",
+        "//src/base/text",
+    ],
 )
 
 dc_library(

@@ -1,4 +1,5 @@
 /* What a thread does within its lease: it counts repeats, and only reads the check. */
+#include "src/base/text/hash.h"
 #include "src/inprocess/checker/fast.h"
 
 __attribute__((noinline)) static int find_alike(dc_fast_thread *thread, const dc_fast_open *open,
@@ -59,7 +60,7 @@ bool dc_fast_is_memos_work(const dc_memo *memo, const dc_work *work)
 
 const dc_fast_thread **dc_fast_owner_of(dc_fast *fast, uint64_t stream)
 {
-    return &fast->stream_owners[stream * UINT64_C(0x9E3779B97F4A7C15) >> 54];
+    return &fast->stream_owners[stream * DC_HASH_MULTIPLIER >> 54];
 }
 
 bool dc_fast_count_work(dc_fast_thread *thread, const dc_work *work)

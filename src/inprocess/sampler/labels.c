@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "src/base/text/escape.h"
+#include "src/base/text/hash.h"
 #include "src/inprocess/sampler/guest.h"
 
 enum {
@@ -13,21 +14,6 @@ enum {
 static _Atomic(dc_sampled_label *) buckets[1 << BUCKET_BITS];
 static dc_sampled_label others = {.text = "(other labels)"};
 static _Atomic(dc_sampled_label *) newest = &others;
-
-/* A word at a time, since the label of a C++ functor has hundreds of bytes. */
-static uint64_t hash_of(const char *text)
-{
-    const uint64_t odd = 0x9E3779B97F4A7C15u;
-    size_t left = strlen(text);
-    uint64_t hash = left, word;
-    for (; left >= sizeof word; left -= sizeof word, text += sizeof word) {
-        memcpy(&word, text, sizeof word);
-        hash = (hash ^ hash >> 32 ^ word) * odd;
-    }
-    for (word = 0; left > 0; left--)
-        word = word << 8 | (unsigned char)text[left - 1];
-    return (hash ^ hash >> 32 ^ word) * odd;
-}
 
 static _Atomic(dc_sampled_label *) *bucket_of(uint64_t hash)
 {
@@ -67,7 +53,7 @@ dc_sampled_label *dc_labels_find(const char *text)
 {
     text = text ? text : "";
     /* Its address says nothing, since Kokkos builds many labels in temporary strings. */
-    uint64_t hash = hash_of(text);
+    uint64_t hash = dc_hash_words(0, text, strlen(text));
     dc_sampled_label *label = look_up(text, hash);
     if (!label && !is_full()) {
         dc_guest_lock();

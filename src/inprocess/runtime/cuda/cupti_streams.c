@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "ref/devid.h"
+#include "src/base/text/hash.h"
 #include "src/inprocess/runtime/aside.h"
 #include "src/inprocess/runtime/cuda/cupti.h"
 #include "src/inprocess/runtime/source.h"
@@ -13,7 +14,6 @@
 #define WAYS 4
 #define EMPTY 0
 #define BEING_WRITTEN 1
-#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
 
 typedef struct {
     _Atomic uint64_t key, place; /* the ordinal above the stream's number */
@@ -23,7 +23,7 @@ static _Alignas(64) entry sets[1 << SET_BITS][WAYS];
 
 static entry *set_of(uint64_t key)
 {
-    return sets[key * GOLDEN_RATIO >> (64 - SET_BITS)];
+    return sets[key * DC_HASH_MULTIPLIER >> (64 - SET_BITS)];
 }
 
 /* Handles are aligned, so the keys of the built-in streams are none of theirs. */
@@ -32,7 +32,7 @@ static uint64_t key_of(CUcontext context, CUstream stream)
     if (stream == CU_STREAM_LEGACY)
         return (uintptr_t)context | 2;
     if (stream == CU_STREAM_PER_THREAD)
-        return ((uintptr_t)context * GOLDEN_RATIO ^ (uintptr_t)pthread_self()) | 3;
+        return ((uintptr_t)context * DC_HASH_MULTIPLIER ^ (uintptr_t)pthread_self()) | 3;
     return (uintptr_t)stream;
 }
 

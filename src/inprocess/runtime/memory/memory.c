@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "src/base/text/hash.h"
 #include "src/inprocess/runtime/memory/graphs.h"
 #include "src/inprocess/runtime/memory/lock.h"
 #include "src/inprocess/runtime/source.h"
@@ -14,7 +15,6 @@
 #define KOKKOS_HEADER_SIZE 128 /* SharedAllocationHeader, which a View's data follows */
 #define SMALL_INTEGER (1 << 20)
 #define HARMLESS_WORDS 4093
-#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
 
 /* CU_LAUNCH_PARAM_* in cuda.h and HIP_LAUNCH_PARAM_* in hip_runtime_api.h, which agree on these. */
 #define EXTRA_BUFFER ((void *)1)
@@ -243,8 +243,8 @@ void dc_memory_read_kernel(const dc_work *launch, const dc_kernel_arguments *arg
     reading state = {.launch = launch,
                      .graph = arguments->graph,
                      .is_peer = is_peer,
-                     .salt =
-                         (dc_allocations_added() * DC_GPUS_MAX + launch->ordinal) * GOLDEN_RATIO};
+                     .salt = (dc_allocations_added() * DC_GPUS_MAX + launch->ordinal) *
+                             DC_HASH_MULTIPLIER};
     copy staged = last_copy;
     last_copy.size = 0;
     if (!read_arguments(&state, arguments, &staged) || !dc_memory_is_known())

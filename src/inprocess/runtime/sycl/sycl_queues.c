@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+#include "src/base/text/hash.h"
+
 #define PROBES_MAX 64
 
 /* An entry keeps its handle for ever, so a search never meets a gap. */
@@ -17,7 +19,7 @@ static atomic_uint_fast64_t made;
 
 static entry *entry_of(const void *handle, bool adds)
 {
-    size_t first = (size_t)((uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    size_t first = (size_t)((uintptr_t)handle * DC_HASH_MULTIPLIER >> 32);
     for (size_t i = 0; i < PROBES_MAX; i++) {
         entry *candidate = &entries[(first + i) % (2 * DC_SYCL_QUEUES_MAX)];
         const void *there = candidate->handle;
