@@ -11,7 +11,7 @@
 #include "src/base/text/escape.h"
 #include "src/command/cli/command.h"
 
-#define PATIENCE_SECONDS 300
+#define TIMEOUT_SECONDS 300
 
 static _Noreturn void become(const char *const *variables, const char *const *words, int out,
                              int err)
@@ -24,7 +24,7 @@ static _Noreturn void become(const char *const *variables, const char *const *wo
         else
             unsetenv(*variables);
     }
-    alarm(PATIENCE_SECONDS);
+    alarm(TIMEOUT_SECONDS);
     execv(words[0], (char *const *)words);
     dc_say("cannot run '%s': %s", dc_shown(words[0]).text, strerror(errno));
     _exit(127);

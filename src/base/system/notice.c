@@ -31,8 +31,8 @@ void dc_notice_send(const char *job, dc_notice_kind kind, const char *file, cons
         COPY(notice.file, file);
         COPY(notice.why, why ? why : "");
         /* The queue is short, and fills when many ranks start at once or `run` is stopped. */
-        struct timeval patience = {.tv_sec = 1};
-        setsockopt(sender, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+        struct timeval timeout = {.tv_sec = 1};
+        setsockopt(sender, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
         struct sockaddr_un address = address_of(job);
         for (int tries = 0; tries < 100; tries++)
             if (sendto(sender, &notice, sizeof notice, MSG_NOSIGNAL, (struct sockaddr *)&address,

@@ -20,7 +20,7 @@ dc_generator dc_generator_start(uint64_t seed, const dc_samples *samples)
 {
     static const dc_samples none;
     dc_generator generator = {.state = seed, .samples = samples ? samples : &none};
-    generator.appetite = below(&generator, 8);
+    generator.list_length = below(&generator, 8);
     return generator;
 }
 
@@ -64,9 +64,9 @@ uint32_t dc_generate_word(dc_generator *generator, uint32_t max)
 
 bool dc_generate_more(dc_generator *generator, size_t room)
 {
-    if (generator->appetite < 2)
+    if (generator->list_length < 2)
         return below(generator, 4) != 0;
-    if (generator->appetite < 7)
+    if (generator->list_length < 7)
         return below(generator, (uint64_t)room + 1) != 0; /* every length is as likely */
     return below(generator, (uint64_t)room * 8) != 0;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t state;
-    uint32_t appetite; /* how long this case's lists tend to be */
+    uint32_t list_length; /* how long this case's lists tend to be */
     uint32_t recent[4];
     const dc_samples *samples;
 } dc_generator;

@@ -10,7 +10,7 @@
 
 #include "src/inprocess/runtime/aside.h"
 
-#define LOADER_PATIENCE 200 /* milliseconds */
+#define LOADER_TIMEOUT_MS 200
 
 #if defined(__x86_64__)
 #define IS_CALL_SLOT(type) ((type) == R_X86_64_JUMP_SLOT || (type) == R_X86_64_GLOB_DAT)
@@ -248,6 +248,6 @@ bool dc_imports_catch_up(dc_imports *imports)
 {
     pass work = {.imports = imports};
     if (!imports->is_busy && are_stale(imports))
-        dc_aside_run(redirect_aside, &work, sizeof work, LOADER_PATIENCE);
+        dc_aside_run(redirect_aside, &work, sizeof work, LOADER_TIMEOUT_MS);
     return !work.failed;
 }

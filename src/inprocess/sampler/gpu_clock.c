@@ -39,7 +39,7 @@ static struct {
     cuda_call calls[CALL_SETS][CALLS_IN_SET];
     dc_count_table counts;
     uint64_t newest, newest_recorded, uses, empty, lost;
-} * book;
+} * state;
 
 static atomic_bool is_running;
 static char why_not[256];
@@ -50,19 +50,19 @@ static unsigned open_samples;
 /* Takes the place of the one that was used longest ago. */
 static cuda_call *call_named(uint32_t id)
 {
-    cuda_call *set = book->calls[id % CALL_SETS], *found = set;
+    cuda_call *set = state->calls[id % CALL_SETS], *found = set;
     for (size_t i = 1; i < CALLS_IN_SET && found->id != id; i++)
         if (set[i].id == id || set[i].last_use < found->last_use)
             found = &set[i];
     if (found->id != id)
         *found = (cuda_call){.id = id};
-    found->last_use = ++book->uses;
+    found->last_use = ++state->uses;
     return found;
 }
 
 static void pass_to_sample(cuda_call *call)
 {
-    gpu_time *time = &book->samples[call->time.sample % WAITING].time;
+    gpu_time *time = &state->samples[call->time.sample % WAITING].time;
     if (!call->time.sample || time->sample != call->time.sample)
         return;
     time->nanoseconds += call->time.nanoseconds;
@@ -75,8 +75,8 @@ static void call_was_in(uint32_t id, uint64_t sample)
 {
     cuda_call *call = call_named(id);
     call->time.sample = sample;
-    if (sample > book->newest_recorded)
-        book->newest_recorded = sample;
+    if (sample > state->newest_recorded)
+        state->newest_recorded = sample;
     pass_to_sample(call);
 }
 
@@ -98,12 +98,12 @@ static void settle(waiting_sample *waiting)
     const gpu_time *time = &waiting->time;
     if (!time->sample)
         return;
-    bool is_known = time->sample <= book->newest_recorded && !time->is_unfinished;
-    dc_count *count = is_known ? dc_counts_make(&book->counts, waiting->label) : NULL;
+    bool is_known = time->sample <= state->newest_recorded && !time->is_unfinished;
+    dc_count *count = is_known ? dc_counts_make(&state->counts, waiting->label) : NULL;
     if (count)
         dc_counts_add_time(count, waiting->is_first_call, time->nanoseconds);
-    book->lost += !count;
-    book->empty += count && time->launches == 0;
+    state->lost += !count;
+    state->empty += count && time->launches == 0;
     *waiting = (waiting_sample){0};
 }
 
@@ -113,7 +113,7 @@ bool dc_gpu_clock_start(void)
     if (is_running)
         return false;
     int callers_errno = errno;
-    if (!book && !(book = dc_guest_map(sizeof *book)))
+    if (!state && !(state = dc_guest_map(sizeof *state)))
         snprintf(why_not, sizeof why_not, "there is no memory for it");
     else
         is_running = dc_activity_start(&reader, why_not, sizeof why_not);
@@ -149,8 +149,8 @@ uint64_t dc_gpu_clock_begin(dc_sampled_label *label, bool is_first_call)
     uint64_t sample = 0;
     if (change_open_samples(true)) {
         dc_guest_lock();
-        sample = ++book->newest;
-        waiting_sample *place = &book->samples[sample % WAITING];
+        sample = ++state->newest;
+        waiting_sample *place = &state->samples[sample % WAITING];
         settle(place);
         *place = (waiting_sample){{.sample = sample}, label, is_first_call};
         dc_guest_unlock();
@@ -182,7 +182,7 @@ void dc_gpu_clock_collect(bool is_final)
         return;
     dc_guest_lock();
     for (size_t i = 0; i < WAITING; i++)
-        settle(&book->samples[i]);
+        settle(&state->samples[i]);
     dc_guest_unlock();
 }
 
@@ -191,9 +191,9 @@ dc_gpu_clock_read(void (*visit)(const dc_sampled_label *, bool, uint64_t, void *
 {
     if (!is_running)
         return (dc_gpu_clock_state){.why_not = why_not};
-    for (const waiting_sample *waiting = book->samples; waiting < book->samples + WAITING;
+    for (const waiting_sample *waiting = state->samples; waiting < state->samples + WAITING;
          waiting++)
         if (waiting->time.launches && !waiting->time.is_unfinished)
             visit(waiting->label, waiting->is_first_call, waiting->time.nanoseconds, context);
-    return (dc_gpu_clock_state){true, "", book->empty, book->lost};
+    return (dc_gpu_clock_state){true, "", state->empty, state->lost};
 }

@@ -177,26 +177,26 @@ int sim_memory_free_pinned(void *pointer)
 static struct {
     const sim_context *context;
     block *first;
-} doomed;
+} to_free;
 
-static void collect_doomed(const void *node, VISIT visit, int depth)
+static void collect_to_free(const void *node, VISIT visit, int depth)
 {
     (void)depth;
     block *found = *(block *const *)node;
-    if ((visit == postorder || visit == leaf) && found->allocation.context == doomed.context) {
-        found->next = doomed.first;
-        doomed.first = found;
+    if ((visit == postorder || visit == leaf) && found->allocation.context == to_free.context) {
+        found->next = to_free.first;
+        to_free.first = found;
     }
 }
 
 void sim_memory_free_all(const sim_context *context)
 {
     sim_lock();
-    doomed.context = context;
-    twalk(live, collect_doomed);
-    while (doomed.first) {
-        block *old = doomed.first;
-        doomed.first = old->next;
+    to_free.context = context;
+    twalk(live, collect_to_free);
+    while (to_free.first) {
+        block *old = to_free.first;
+        to_free.first = old->next;
         release(old);
     }
     sim_unlock();

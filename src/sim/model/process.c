@@ -88,7 +88,7 @@ void sim_stop_for_call(const char *call)
 {
     if (!list_as_missing(call))
         leave();
-    /* The door to the driver's private interface, and the first thing that NVIDIA's runtime wants.
+    /* It gives the driver's private interface, and is the first call that NVIDIA's runtime makes.
      */
     if (!strcmp(call, "cuGetExportTable"))
         sim_stop("%s has a static CUDA runtime, or calls a library with one such as cuBLAS, and "

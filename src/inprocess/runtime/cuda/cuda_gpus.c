@@ -132,7 +132,7 @@ static void list(dc_gpus_access access, dc_gpus *out)
         dc_source_refuse(out->why_none, "the CUDA driver is still starting");
     else if (library)
         ask(library, may_load, out);
-    else if (!dc_aside_run(describe_aside, out, sizeof *out, DC_CUPTI_PATIENCE))
+    else if (!dc_aside_run(describe_aside, out, sizeof *out, DC_CUPTI_TIMEOUT_MS))
         fail(out, "did not answer");
 }
 

@@ -10,7 +10,7 @@
 #include "ref/event.h"
 #include "src/inprocess/runtime/cuda/cuda_driver.h"
 
-#define DC_CUPTI_PATIENCE 10000 /* milliseconds to wait for that other thread */
+#define DC_CUPTI_TIMEOUT_MS 10000 /* for that other thread */
 
 /* Bound before the first callback. */
 typedef struct {

@@ -47,7 +47,7 @@ static void ask_layout(const void *subject, dc_layout *out)
 {
     const dc_cupti_kernel *kernel = subject;
     layout_question question = {.context = kernel->context, .function = kernel->function};
-    dc_aside_run(ask_driver_for_layout, &question, sizeof question, DC_CUPTI_PATIENCE);
+    dc_aside_run(ask_driver_for_layout, &question, sizeof question, DC_CUPTI_TIMEOUT_MS);
     *out = question.layout;
 }
 
@@ -80,7 +80,7 @@ static bool was_peer_earlier(uint32_t ordinal, uint32_t owner, uint64_t address)
         return false;
     peer_question question = {(CUdevice)ordinal, (CUdevice)owner, address, false};
     bool answered =
-        dc_aside_run(ask_driver_for_peer, &question, sizeof question, DC_CUPTI_PATIENCE);
+        dc_aside_run(ask_driver_for_peer, &question, sizeof question, DC_CUPTI_TIMEOUT_MS);
     was_asked[ordinal][owner] = true;
     return question.reaches || !answered;
 }

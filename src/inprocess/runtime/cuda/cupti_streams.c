@@ -117,7 +117,7 @@ static CUcontext owner_of(CUcontext current, CUstream stream)
     if (stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD)
         return current;
     owner_question question = {.current = current, .stream = stream};
-    dc_aside_run(ask_driver, &question, sizeof question, DC_CUPTI_PATIENCE);
+    dc_aside_run(ask_driver, &question, sizeof question, DC_CUPTI_TIMEOUT_MS);
     return question.owner;
 }
 

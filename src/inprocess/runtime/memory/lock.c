@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-#define PATIENCE_SECONDS 5
+#define TIMEOUT_SECONDS 5
 
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static atomic_bool gave_up;
@@ -13,7 +13,7 @@ bool dc_memory_lock(void)
 {
     if (gave_up)
         return false;
-    struct timespec deadline = {.tv_sec = time(NULL) + PATIENCE_SECONDS};
+    struct timespec deadline = {.tv_sec = time(NULL) + TIMEOUT_SECONDS};
     if (pthread_mutex_timedlock(&lock, &deadline) == 0)
         return true;
     gave_up = true;
