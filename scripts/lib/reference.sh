@@ -9,7 +9,7 @@ reference_query='kind(cc_test, rdeps(//props/... + //tests/ref/..., //ref))
     except attr(tags, manual, //props/... + //tests/ref/...)'
 
 # Undefined behaviour traps and unset variables have a fixed value, so that runs repeat.
-compiler=(gcc -pipe -fsanitize=undefined,bounds-strict -fsanitize-undefined-trap-on-error
+compiler=(gcc -pipe '-fsanitize=undefined,bounds-strict' -fsanitize-undefined-trap-on-error
     -ftrivial-auto-var-init=pattern)
 
 # unit_of FILE: the translation unit in $work/source that holds the code of a file of ref/.
