@@ -41,6 +41,7 @@ def write_repository(ctx, subject, missing, build, values = {}):
     ctx.file("BUILD", "\n".join([
         'load("@rules_cc//cc:defs.bzl", "cc_library")',
         'load(":found.bzl", "FOUND", "REQUIRED")',
-        'package(default_visibility = ["//visibility:public"])',
+        # Bazel 9 must be told that these are system headers, whose warnings are not ours.
+        'package(default_visibility = ["//visibility:public"], features = ["system_include_paths"])',
         build,
     ]))
