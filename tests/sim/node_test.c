@@ -1,9 +1,11 @@
 /* What the simulated node promises beyond what a vendor does, for the contract test cannot hold it
  * to that. It is built for each vendor. */
 #include <criterion/criterion.h>
+#include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -77,6 +79,36 @@ Test(node, properties_have_the_layout_of_the_installed_header)
     cr_assert_eq(properties->pciBusID, 3);
     cr_assert_eq(properties->managedMemory, 1);
 }
+
+#ifndef SIM_HIP
+static void *call_of(const char *library, const char *name)
+{
+    void *call = dlsym(dlopen(library, RTLD_NOW), name);
+    cr_assert(call, "%s", name);
+    return call;
+}
+
+/* The two layouts agree up to the clock rate, which 13 dropped. */
+Test(node, cuda_12_and_13_give_the_same_limits)
+{
+    char of_12[2048], of_13[2048];
+    int (*describe_12)(void *, int) = call_of("libcudart.so.12", "cudaGetDeviceProperties_v2");
+    int (*describe_13)(void *, int) = call_of("libcudart.so.13", "cudaGetDeviceProperties");
+    OK(describe_12(of_12, 1) || describe_13(of_13, 1));
+    cr_assert_arr_eq(of_12, of_13, offsetof(struct cudaDeviceProp, maxGridSize) + 3 * sizeof(int));
+}
+
+Test(node, a_runtime_hands_out_the_drivers_calls_in_the_form_of_its_own_release)
+{
+    int (*find)(const char *, void **, unsigned long long, void *) =
+        call_of("libcudart.so.12", "cudaGetDriverEntryPoint");
+    void *call;
+    OK(find("cuGraphAddKernelNode", &call, 0, NULL));
+    cr_expect_eq(call, call_of("libcuda.so.1", "cuGraphAddKernelNode_v2"));
+    OK(find("cuCtxSynchronize", &call, 0, NULL));
+    cr_expect_eq(call, call_of("libcuda.so.1", "cuCtxSynchronize"));
+}
+#endif
 
 /* Makes, uses and destroys one of everything. Returns the address of the memory, or NULL. */
 static void *use_everything(int device)

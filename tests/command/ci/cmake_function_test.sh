@@ -55,6 +55,8 @@ add_test(NAME "x.in a [shell]" COMMAND sh -c "cd / && $<TARGET_FILE:solver_test>
 add_test(NAME x.twin1 COMMAND solver_test 2 0)
 add_test(NAME x.twin2 COMMAND solver_test 2 0)
 add_test(NAME x.exec COMMAND sh -c "exec ./solver_test 3 0")
+add_test(NAME x.not_built COMMAND absent)
+set_tests_properties(x.not_built PROPERTIES DISABLED ON)
 END
     expect_status 1 outside_bazel "$devcheck" run --forbid-default-instance --json report.json \
         -- ctest --test-dir build -j4 -R '^x'

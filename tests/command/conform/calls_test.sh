@@ -43,4 +43,14 @@ test_a_reproducer_gives_the_same_labels_and_fences() {
     done
 }
 
+test_a_reproducer_keeps_every_byte_of_a_setting() {
+    cc -shared -fPIC -w -x c - -o shows.so <<<'char *getenv();
+        void kokkosp_init_library() { dprintf(2, "%s", getenv("TEXT")); __builtin_abort(); }'
+    local text=$'a "b" \\ ??/ */ \n\t\x7fé\0011'
+    conform 1 shows.so --kokkos 4.6 --env "TEXT=$text"
+    cc -Wall -Werror -trigraphs -pthread devcheck-conform/tool-crash-1.c -o repro -ldl -lrt
+    expect_status 134 ./repro ./shows.so
+    expect_equal "$(head -n 2 stderr | head -c "$(printf %s "$text" | wc -c)")" "$text"
+}
+
 run_tests

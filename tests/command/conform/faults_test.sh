@@ -84,6 +84,8 @@ C
     conform 1 divides.so --kokkos 4.6
     expect_rules '["tool-crash"]'
     expect_text stdout '- KOKKOS_SKIP=-1'
+    cc -pthread devcheck-conform/tool-crash-1.c -o repro -ldl -lrt
+    expect_status 134 ./repro ./divides.so
 }
 
 test_a_stack_overflow_reproduces() {
@@ -106,6 +108,24 @@ test_an_interruption_leaves_nothing_behind() {
     local status=0
     wait $! || status=$?
     expect_equal "$status $(ls scratch)" '143 '
+}
+
+test_two_crashes_that_differ_only_in_their_call_are_two_findings() {
+    cc -shared -fPIC -w -x c - -o twice.so <<'C'
+void kokkosp_profile_event() { __builtin_abort(); }
+void kokkosp_dual_view_sync() { __builtin_abort(); }
+C
+    conform 1 twice.so --kokkos 4.6
+    expect_json report.json '[.findings[] | [.rule, .calls]]' '[["tool-crash",1],["tool-crash",1]]'
+}
+
+test_a_wrong_device_is_found_after_many_lines_that_name_another() {
+    cc -shared -fPIC -w -x c - -o chatty.so <<'C'
+void kokkosp_init_library() { for (int i = 0; i < 100; i++) puts("a counter of device 9"); }
+void kokkosp_begin_parallel_for(char *label, unsigned id) { printf("on device %u\n", id); }
+C
+    conform 1 chatty.so --kokkos 4.6
+    expect_rules '["tool-misdecodes"]'
 }
 
 run_tests

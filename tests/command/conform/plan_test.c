@@ -22,6 +22,8 @@ static void survey(const char *topic, const dc_scenario *scenario, void *context
     cr_assert_null(fault, "Kokkos %u, %s, step %zu: %s", scenario->program.release.version, topic,
                    at, fault);
     raise_to(&reached->depth, scenario->depth);
+    if (!strcmp(topic, "forwarding"))
+        raise_to(&reached->repeats, scenario->repeats);
     raise_to(&reached->label_length, scenario->label_length);
     raise_to(&reached->threads, dc_program_threads(&scenario->program));
     for (size_t i = 0; i < scenario->program.count; i++) {
@@ -78,6 +80,23 @@ Test(plan, plays_only_what_each_release_can)
                                 .play = survey,
                                 .context = &reached});
         cr_assert_eq(reached.kinds[DC_KIND_GLOBAL_FENCE], series->first >= 30500);
+        cr_assert_geq(reached.repeats, 1000, "a sampler that chains must pass some kernels on");
         cr_assert_null(memchr(reached.devices, false, sizeof reached.devices));
     }
+}
+
+static void note_series(const char *topic, const dc_scenario *scenario, void *played)
+{
+    (void)topic;
+    for (size_t i = 0; dc_release_series(i); i++)
+        if (dc_release_series(i) == scenario->program.release.series)
+            *(uint64_t *)played |= UINT64_C(1) << i;
+}
+
+Test(plan, plays_every_series_of_releases)
+{
+    uint64_t played = 0;
+    dc_plan_play(&(dc_plan){dc_release_newest(), true, .play = note_series, .context = &played});
+    for (size_t i = 0; dc_release_series(i); i++)
+        cr_expect(played >> i & 1, "series %zu", i);
 }

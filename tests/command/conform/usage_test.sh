@@ -108,4 +108,13 @@ test_the_cmake_example() {
     expect_text build/conform.xml 'failures="0"'
 }
 
+test_what_a_replay_file_leaves_out_is_the_default_instances() {
+    library aborts.so 'void kokkosp_finalize_library(void) { __builtin_abort(); }'
+    replay 1 aborts.so none '"backend": "Cuda", "device": 3, "calls": [
+        {"call": "begin_parallel_for", "label": "a"}, {"call": "end_parallel_for"},
+        {"call": "begin_parallel_for", "label": "b", "type": "Serial"}, {"call": "end_parallel_for"}]'
+    expect_text stdout '"a" 0x02060001'
+    expect_text stdout '"b" 0x00000001'
+}
+
 run_tests

@@ -28,6 +28,11 @@ test_gpus_that_differ_only_in_their_pci_domain_stay_apart() {
     expect_json stdout '[.launcher, .world_rank, .masks, .why_no_gpu]' '[null,null,{},null]'
 }
 
+test_every_part_of_an_address_is_hexadecimal() {
+    DEVCHECK_SIM_GPUS=1 DEVCHECK_SIM_PCI=1a2b:fd:1f.0 expect_status 0 "$devcheck" probe
+    expect_text stdout ' 1a2b:fd:1f.0'
+}
+
 test_a_uuid_that_it_prints_works_as_a_mask() {
     expect_status 0 "$devcheck" probe --json all.json
     CUDA_VISIBLE_DEVICES=$(jq -r '.gpus[2].uuid' all.json) expect_status 0 "$devcheck" probe --json -

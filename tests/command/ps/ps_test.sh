@@ -163,4 +163,13 @@ test_a_node_with_no_process_or_no_gpu_is_unchecked() {
     expect_status 2 "$devcheck" ps now.json
 }
 
+test_a_gpu_has_the_uuid_and_address_that_its_runtime_gives() {
+    node 2
+    export DEVCHECK_SIM_PCI=1a2b:fd:1f.0,0000:02:00.0
+    rank 0 1 --device=0
+    expect_status 0 "$devcheck" probe --json probe.json
+    expect_status 0 "$devcheck" ps --json ps.json
+    expect_json ps.json '[.nodes[].gpus[] | [.uuid, .pci]] | sort' "$(jq -c '[.gpus[] | [.uuid, .pci]] | sort' probe.json)"
+}
+
 run_tests

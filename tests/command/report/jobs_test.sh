@@ -39,8 +39,10 @@ test_sharing_through_mps_is_told_apart() {
     simulate cuda 1
     run 0 -- bash -c 'hydra 2 $app'
     expect_json report.json '[.findings[].mps]' '[false]'
+    expect_text stderr 'they take turns on it'
     DEVCHECK_SIM_MPS=1 run 0 -- bash -c 'hydra 2 $app'
     expect_json report.json '[.headline, .findings[].mps]' '["2 ranks share one GPU through MPS",true]'
+    expect_text stderr 'run side by side'
 }
 
 test_launches_that_follow_one_another() {

@@ -35,6 +35,7 @@ test_a_run_of_format_1_opens() {
         '"assignment-mismatch [5] 1; device-mismatch [5] 3; fence-without-device [1,3] 2; gpu-shared [4,5] 1; stray-context [5] 1"'
     expect_json report.json '.nodes | map([.host, .layout, .idle_gpus])' \
         '[["node1",1,0],["node2",1,0],["node3",0,1]]'
+    expect_json report.json '.nodes[0].processes[0] | [.rank, .pid]' '[0,1058]'
     expect_json report.json '.nodes[0].processes[1].instances[1]' \
         '{"type":"Cuda","instance":2,"device":1,"ordinal":1,"stream":3,"kernels":3,"fences":1}'
     expect_text stdout 'node1 and 1 node like it'

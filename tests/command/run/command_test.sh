@@ -52,7 +52,8 @@ test_bad_usage_is_refused_before_the_program_runs() {
     local options
     touch file
     for options in '--out file' '--out file/x' '--json none/x' '--html .' '--json x --html x' \
-        '--virtual-gpus 0' '--virtual-gpus 129' '--allow nothing' '--forbid-default-instance='; do
+        '--virtual-gpus 0' '--virtual-gpus 129' '--allow nothing' '--forbid-default-instance=' \
+        '--error-exitcode 0' '--error-exitcode 256'; do
         # shellcheck disable=SC2086 # split on purpose
         expect_status 2 "$devcheck" run $options -- touch ran
     done
@@ -118,14 +119,15 @@ test_slurm_is_asked_for_our_variables_where_it_would_hold_them_back() {
 
 # As PRRTE 3.0 reads its list; other_nodes_test.sh tries whichever Open MPI is installed.
 test_open_mpi_5_is_given_values_that_it_would_split() {
-    { cat "$(type -P printenv)" && echo prterun; } >mpirun
-    chmod +x mpirun
+    mkdir bin # since Bazel puts the working directory on PATH
+    { cat "$(type -P printenv)" && echo prterun; } | tee bin/mpiexec >bin/mpirun
+    chmod +x bin/*
     OMPI_MCA_mca_base_env_list_delimiter=, expect_status 3 "$devcheck" run --out n=4 -- \
-        ./mpirun OMPI_MCA_mca_base_env_list
+        bin/mpirun OMPI_MCA_mca_base_env_list
     tr ';' '\n' <stdout >entries
     expect_status 0 grep -xF -e "DEVCHECK_OUT=$(pwd -P)/n=4" entries
     expect_status 0 grep -x DEVCHECK_JOB entries
-    expect_status 3 "$devcheck" run --out 'n=4;m=2' -- ./mpirun OMPI_MCA_mca_base_env_list
+    expect_status 3 "$devcheck" run --out 'n=4;m=2' -- bin/mpiexec OMPI_MCA_mca_base_env_list
     expect_text stderr 'add `-x DEVCHECK_OUT`'
 }
 
@@ -142,6 +144,17 @@ test_a_thread_of_the_vendors_library_takes_no_signal_from_the_job() {
     expect_text stderr 'NVML has a thread'
     expect_equal "$(<stdout)" 1
     expect_text stderr 'ended with status 143'
+}
+
+test_a_list_of_variables_on_the_launchers_command_line_gets_ours_too() {
+    printf '#!/bin/sh\necho "$*"\n' >mpiexec
+    chmod +x mpiexec
+    local option
+    for option in '-genvlist ' '-envlist ' -genvlist= '-n 2 -genvlist ' '--mca mca_base_env_list '; do
+        # shellcheck disable=SC2086 # split on purpose
+        expect_status 3 "$devcheck" run -- ./mpiexec ${option}HOME app
+        [[ $(<stdout) == "${option}HOME"[,\;]*DEVCHECK_OUT*' app' ]]
+    done
 }
 
 run_tests

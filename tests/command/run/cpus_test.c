@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "src/inprocess/checker/cpus.h"
@@ -52,4 +53,24 @@ Test(cpus, of_a_process_are_those_of_all_its_threads)
     cr_assert_str_eq(bound, unbound);
     free(bound);
     free(unbound);
+}
+
+Test(cpus, of_a_process_that_is_bound_to_one_are_that_one)
+{
+    cpu_set_t allowed;
+    cr_assert_eq(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        cpu_set_t one = {0};
+        CPU_SET(cpu, &one);
+        if (!CPU_ISSET(cpu, &allowed))
+            continue;
+        int status = -1;
+        pid_t child = fork(); /* which has no other thread */
+        if (child == 0) {
+            char *end, *list = sched_setaffinity(0, sizeof one, &one) ? NULL : dc_cpus_of_process();
+            _exit(!list || strtol(list, &end, 10) != cpu || *end);
+        }
+        waitpid(child, &status, 0);
+        cr_expect_eq(status, 0, "CPU %d", cpu);
+    }
 }

@@ -50,7 +50,8 @@ test_a_baseline_is_the_same_from_another_build_and_order() {
 
 test_writing_to_a_file_that_was_read_adds_to_it() {
     printf '# Mine.\n[*]\nlabel = a*  # why' >known.supp
-    check 1 --suppressions known.supp --write-suppressions ./known.supp -- "$app" ab new
+    : >other.supp
+    check 1 --suppressions other.supp --suppressions known.supp --write-suppressions ./known.supp -- "$app" ab new
     expect_equal "$(grep -E '#|label' known.supp | xargs)" '# Mine. label = a* # why label = new'
     check 0 --suppressions known.supp -- "$app" ab new
 }
@@ -63,6 +64,11 @@ test_unused_entries_are_listed_and_fail_nothing() {
     expect_text stderr 'unused suppression: one.supp:1: [far-gpu] matched nothing'
     expect_text stderr 'unused suppression: two.supp:6: [default-*] matched nothing'
     expect_json report.json '[.verdict, .suppressed[].suppression.line, [.unused_suppressions[].line]]' '["clean",2,[1,6]]'
+    expect_no_text stderr 'more; --json'
+    printf '[far-gpu]\nprogram = %s\n' {1..23} >many.supp
+    check 1 --suppressions many.supp -- "$app" a
+    expect_equal "$(grep -c '^unused suppression' stderr)" 20
+    expect_text stderr '... and 3 more; --json lists all'
 }
 
 test_the_file_may_be_saved_in_any_usual_way() {

@@ -53,11 +53,11 @@ static void start(void)
     tool.declare_metadata("Kokkos Version", "4.6.1");
 }
 
-static void kernels(int count, uint32_t claimed)
+static void kernels(const char *label, int count, uint32_t claimed)
 {
     for (int i = 0; i < count; i++) {
         uint64_t id = 0;
-        tool.begin_parallel_for("k", 0x02000002 | claimed << 17, &id);
+        tool.begin_parallel_for(label, 0x02000002 | claimed << 17, &id);
         tool.allocate_data((dc_space){"Cuda"}, "scratch", &id, 8);
         fill();
         tool.end_parallel_for(id);
@@ -75,9 +75,11 @@ int main(int argc, char **argv)
         else if (!strcmp(*word, "start"))
             start();
         else if (!strncmp(*word, "kernels=", 8))
-            kernels(number, (uint32_t)device);
+            kernels("k", number, (uint32_t)device);
         else if (!strncmp(*word, "claim=", 6))
-            kernels(1, (uint32_t)number);
+            kernels("k", 1, (uint32_t)number);
+        else if (!strncmp(*word, "label=", 6))
+            kernels(*word + 6, 1, (uint32_t)device);
         else if (!strcmp(*word, "push"))
             tool.push_profile_region("solve");
         else if (!strcmp(*word, "finalize"))

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #include "tests/inprocess/checker/host.h"
 
@@ -198,6 +199,32 @@ Test(store, a_killed_process_leaves_half_of_each_count_and_no_end)
     cr_expect_null(stored_by(child, "end"));
     cr_expect_eq(json_integer_value(json_object_get(stored_by(child, "finding"), "count")), 512);
     cr_expect_geq(json_integer_value(json_object_get(stored_by(child, "totals"), "events")), 1000);
+}
+
+static int sound_kernels;
+
+static void be_killed_with_no_finding(void)
+{
+    for (int i = 0; i < sound_kernels; i++)
+        kernel("k", 0x02000002);
+    raise(SIGKILL);
+}
+
+Test(store, so_does_one_whose_kernels_are_all_alike_and_sound)
+{
+    load(CHECKER, "4.2.1");
+    for (sound_kernels = 20; sound_kernels < 3000; sound_kernels += sound_kernels / 4) {
+        json_t *totals = stored_by(in_child(be_killed_with_no_finding), "totals");
+        cr_expect_geq(json_integer_value(json_object_get(totals, "events")), sound_kernels);
+    }
+}
+
+Test(store, times_are_microseconds_since_1970)
+{
+    time_t before = time(NULL);
+    load(CHECKER, "4.2.1");
+    json_int_t seconds = json_integer_value(stored("placement", "time")) / 1000000;
+    cr_expect(seconds >= before && seconds <= time(NULL) + 1);
 }
 
 static void exit_within_a_kernel(void)

@@ -59,6 +59,12 @@ test_sampling_witnesses_what_is_new_and_little_else() {
     expect_json report.json '[.findings[].rule]' '["device-mismatch"]'
 }
 
+test_sampling_tells_apart_labels_that_differ_anywhere() {
+    run --witness sample -- "$program" use=1 start label={a..j}'::operator()<double>' \
+        label='Solver::step<'{a..j}'>::operator()' label='Solver::step::'{a..j} finalize
+    expect_json last .totals.witnessed 30
+}
+
 test_sampling_sees_the_first_work_outside_any_kernel() {
     run --witness sample -- "$program" use=1 start fill finalize
     expect_json last .work.used '[1]'

@@ -1,7 +1,9 @@
 /* What the witness reports of memory and of kernels' arguments, once for CUDA and once for HIP,
  * with kernels that nvcc and hipcc built. */
+#include <dlfcn.h>
 #include <string.h>
 
+#include "src/inprocess/runtime/memory/layouts.h"
 #include "tests/inprocess/runtime/kernels.h"
 #include "tests/inprocess/runtime/reports.h"
 
@@ -10,6 +12,7 @@
 #define free_pinned hipHostFree
 typedef hipKernelNodeParams node_parameters;
 #else
+#include <cuda.h>
 #define allocate_pinned cudaMallocHost
 #define free_pinned cudaFreeHost
 typedef struct cudaKernelNodeParams node_parameters;
@@ -197,6 +200,30 @@ Test(memory, so_is_a_captured_launch)
     expect_found_at_each_launch(graph);
 }
 
+#ifndef SIM_HIP /* whose stand-in cannot change a node */
+Test(memory, a_node_that_was_given_other_arguments_is_not_reported_for_its_old_ones)
+{
+    GPU(Graph_t) graph;
+    GPU(GraphNode_t) node;
+    GPU(GraphExec_t) executable;
+    node_parameters kernel = {.func = (void *)kernels()->by_value,
+                              .gridDim = one,
+                              .blockDim = one,
+                              .kernelParams = values_with(foreign, own)};
+    MUST(GPU(GraphCreate)(&graph, 0) || GPU(GraphAddKernelNode)(&node, graph, NULL, 0, &kernel));
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    __typeof__(cuGraphKernelNodeGetParams) *get = dlsym(driver, "cuGraphKernelNodeGetParams_v2");
+    __typeof__(cuGraphKernelNodeSetParams) *set = dlsym(driver, "cuGraphKernelNodeSetParams_v2");
+    CUDA_KERNEL_NODE_PARAMS changed;
+    MUST(get(node, &changed));
+    changed.kernelParams = values_with(own, own);
+    MUST(set(node, &changed));
+    MUST(GPU(GraphInstantiateWithFlags)(&executable, graph, 0) ||
+         GPU(GraphLaunch)(executable, stream));
+    cr_assert(reports_of[DC_WORK_ARGUMENT] == 0 && STATE.unread > 0);
+}
+#endif
+
 Test(memory, peer_access_is_reported_as_it_changes)
 {
     MUST(GPU(DeviceEnablePeerAccess)(THERE, 0));
@@ -220,4 +247,22 @@ Test(memory, so_is_peer_access_that_was_turned_on_between_two_starts)
     MUST(GPU(DeviceEnablePeerAccess)(THERE, 0));
     start_on(HERE);
     cr_assert(launch(foreign, NULL) == 1 && reports_of[DC_WORK_PEER_ON] == 1);
+}
+
+static int times_asked;
+
+static void number_the_answer(const void *kernel, dc_layout *out)
+{
+    (void)kernel;
+    *out = (dc_layout){.is_known = true, .count = (uint16_t)times_asked++};
+}
+
+Test(memory, each_of_many_kernels_is_asked_for_its_parameters_once)
+{
+    static const char functions[10000];
+    for (size_t i = 0; i < 2 * sizeof functions; i++) {
+        size_t each = i % sizeof functions;
+        if (dc_layouts_get(&functions[each], 0, number_the_answer, NULL)->count != each)
+            cr_assert_fail("kernel %zu", each);
+    }
 }

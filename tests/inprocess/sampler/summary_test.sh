@@ -9,7 +9,7 @@ test_it_counts_every_call_and_changes_no_sample() {
     play -- loop=1000
     expect_samples "$plain"
     expect_silence
-    expect_json summary.json '[.format, .mode, .percent, .seed, .calls]' '[1,"probability",10,2,5000]'
+    expect_json summary.json '[.format, .mode, .percent, .seed, .calls, .complete]' '[1,"probability",10,2,5000,true]'
     expect_json summary.json '[.labels[] | .calls]' '[1000,1000,1000,1000,1000]'
     expect_json summary.json '.labels[] | select(.label == "add") | .samples' "$(grep -c 'for add' stdout)"
     expect_json summary.json 'all(.labels[]; .measured_ns <= .low_ns and .low_ns < .total_ns and .total_ns < .high_ns)' true
