@@ -61,6 +61,19 @@ Test(node, a_device_can_be_filled)
     OK(GPU(Malloc)(&more, 1));
 }
 
+Test(node, a_reset_frees_the_memory_of_its_device_and_no_other)
+{
+    size_t left[4], total;
+    void *memory;
+    for (int i = 0; i < 12; i++)
+        OK(GPU(SetDevice)(i % 4) || GPU(Malloc)(&memory, 1 << 20));
+    OK(GPU(SetDevice)(1) || GPU(DeviceReset)());
+    for (int device = 0; device < 4; device++)
+        OK(GPU(SetDevice)(device) || GPU(MemGetInfo)(&left[device], &total));
+    for (int device = 0; device < 4; device++)
+        cr_expect_eq(left[1] - left[device], device == 1 ? 0u : 3u << 20, "device %d", device);
+}
+
 Test(node, properties_have_the_layout_of_the_installed_header)
 {
 #ifdef SIM_HIP
@@ -86,6 +99,50 @@ static void *call_of(const char *library, const char *name)
     void *call = dlsym(dlopen(library, RTLD_NOW), name);
     cr_assert(call, "%s", name);
     return call;
+}
+
+Test(node, each_property_is_the_attribute_of_that_name)
+{
+    struct cudaDeviceProp p;
+    OK(cudaGetDeviceProperties(&p, 2));
+    const int64_t pairs[][2] = {
+        {cudaDevAttrMaxSharedMemoryPerBlock, (int64_t)p.sharedMemPerBlock},
+        {cudaDevAttrMaxRegistersPerBlock, p.regsPerBlock},
+        {cudaDevAttrWarpSize, p.warpSize},
+        {cudaDevAttrMaxPitch, (int64_t)p.memPitch},
+        {cudaDevAttrMaxBlockDimX, p.maxThreadsDim[0]},
+        {cudaDevAttrMaxBlockDimY, p.maxThreadsDim[1]},
+        {cudaDevAttrMaxBlockDimZ, p.maxThreadsDim[2]},
+        {cudaDevAttrMaxGridDimX, p.maxGridSize[0]},
+        {cudaDevAttrMaxGridDimY, p.maxGridSize[1]},
+        {cudaDevAttrMaxGridDimZ, p.maxGridSize[2]},
+        {cudaDevAttrTotalConstantMemory, (int64_t)p.totalConstMem},
+        {cudaDevAttrComputeCapabilityMajor, p.major},
+        {cudaDevAttrComputeCapabilityMinor, p.minor},
+        {cudaDevAttrTextureAlignment, (int64_t)p.textureAlignment},
+        {cudaDevAttrCanMapHostMemory, p.canMapHostMemory},
+        {cudaDevAttrConcurrentKernels, p.concurrentKernels},
+        {cudaDevAttrAsyncEngineCount, p.asyncEngineCount},
+        {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
+        {cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth},
+        {cudaDevAttrL2CacheSize, p.l2CacheSize},
+        {cudaDevAttrStreamPrioritiesSupported, p.streamPrioritiesSupported},
+        {cudaDevAttrMaxSharedMemoryPerMultiprocessor, (int64_t)p.sharedMemPerMultiprocessor},
+        {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
+        {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
+        {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
+        {cudaDevAttrMaxSharedMemoryPerBlockOptin, (int64_t)p.sharedMemPerBlockOptin},
+        {cudaDevAttrMaxBlocksPerMultiprocessor, p.maxBlocksPerMultiProcessor},
+        {cudaDevAttrReservedSharedMemoryPerBlock, (int64_t)p.reservedSharedMemPerBlock},
+        {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},
+        {cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported}};
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        int value;
+        OK(cudaDeviceGetAttribute(&value, (enum cudaDeviceAttr)pairs[i][0], 2));
+        cr_expect_eq(value, pairs[i][1], "attribute %d", (int)pairs[i][0]);
+    }
+    cr_expect(p.maxThreadsDim[0] == p.maxThreadsPerBlock &&
+              p.maxThreadsDim[1] == p.maxThreadsPerBlock);
 }
 
 /* The two layouts agree up to the clock rate, which 13 dropped. */

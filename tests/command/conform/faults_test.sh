@@ -128,4 +128,11 @@ C
     expect_rules '["tool-misdecodes"]'
 }
 
+test_a_tool_may_write_nearly_as_much_as_the_limit() {
+    cc -shared -fPIC -w -x c - -o writes.so <<'C'
+void kokkosp_profile_event() { ftruncate(creat("big", 0600), 63l << 20); }
+C
+    replay 0 writes.so none "$mark"
+}
+
 run_tests

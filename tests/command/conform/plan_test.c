@@ -6,7 +6,7 @@
 typedef struct {
     bool backends[DC_TYPE_COUNT], devices[128], kinds[4], steps[DC_STEP_KINDS];
     char spaces[512];
-    uint32_t instance, depth, label_length, threads, repeats;
+    uint32_t instance, depth, label_length, threads, repeats, left_open;
 } reach;
 
 static void raise_to(uint32_t *most, uint32_t value)
@@ -22,6 +22,7 @@ static void survey(const char *topic, const dc_scenario *scenario, void *context
     cr_assert_null(fault, "Kokkos %u, %s, step %zu: %s", scenario->program.release.version, topic,
                    at, fault);
     raise_to(&reached->depth, scenario->depth);
+    raise_to(&reached->left_open, scenario->regions_left_open ? scenario->depth : 0);
     if (!strcmp(topic, "forwarding"))
         raise_to(&reached->repeats, scenario->repeats);
     raise_to(&reached->label_length, scenario->label_length);
@@ -51,6 +52,7 @@ Test(plan, reaches_every_limit)
     cr_assert_null(memchr(reached.steps, false, sizeof reached.steps));
     cr_assert_eq(reached.instance, 131071);
     cr_assert_eq(reached.depth, 5000);
+    cr_assert_gt(reached.left_open, 0);
     cr_assert_geq(reached.label_length, 1000000);
     cr_assert_eq(reached.threads, 8);
     const char *spaces[] = {"<Host>",

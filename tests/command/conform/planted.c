@@ -30,6 +30,8 @@ void kokkosp_init_library(int load_sequence, uint64_t version, uint32_t count, v
     const char *named = getenv("PLANTED");
     fault = named ? named : "";
     races = planted("counter");
+    if (races)
+        kernels = UINT64_C(1) << 40; /* a counter may start anywhere */
     deadlocks = planted("deadlock");
     if (planted("locale"))
         setlocale(LC_ALL, "");

@@ -117,4 +117,12 @@ test_what_a_replay_file_leaves_out_is_the_default_instances() {
     expect_text stdout '"b" 0x00000001'
 }
 
+test_the_seed_chooses_the_drawn_scenarios() {
+    library quiet.so 'void kokkosp_begin_parallel_for(void) {}'
+    conform 0 quiet.so --kokkos 4.6 --seed 1
+    mv report.json first.json
+    conform 0 quiet.so --kokkos 4.6 --seed 2
+    expect_json report.json "[.scenarios > 100, .events != $(jq .events first.json)]" '[true,true]'
+}
+
 run_tests

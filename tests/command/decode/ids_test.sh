@@ -112,6 +112,7 @@ test_a_line_of_any_length_goes_through_in_pieces() {
 test_a_number_with_no_word_before_it_is_an_id_only_if_it_looks_like_one() {
     local ids='16777217 0x01000001 0x00000001 0x2060001 0x03fe0000 37618687'
     local others='16908289 0x01020001 0x7f000001 0x020001 0x002060001 1 37748737 33555456 33554432'
+    others+=' 33554433.5 33554433.25 1.33554433'
     expect_status 0 "$devcheck" decode <<<"$others $ids"
     expect_equal "$(grep -oP '\w+(?= \[)' stdout | xargs)" "$ids"
 }

@@ -88,6 +88,17 @@ test_environments_as_shells_save_them() {
     expect_assign 0 2 '' --gpus 4 --env-file - <bash.env
 }
 
+test_what_is_within_quotes_is_no_assignment_and_keeps_its_backslashes() {
+    local quote
+    for quote in \' \"; do
+        printf '%s\n' KOKKOS_DEVICE_ID=1 "NOTE=${quote}try" KOKKOS_DEVICE_ID=2 "next$quote" >job.env
+        expect_assign 0 1 '' --gpus 4 --env-file job.env
+        printf '%s\n' "KOKKOS_DEVICE_ID=${quote}1\\q$quote" >job.env
+        "$devcheck" assign --gpus 4 --env-file job.env >stdout || true
+        grep -qE '1\\+q' stdout
+    done
+}
+
 test_a_line_that_cannot_be_read_is_named() {
     printf '%s\n' 'SLURM_LOCALID=1' 'module load cuda' >job.env
     expect_assign 0 1 '' --gpus 4 --env-file job.env
@@ -193,6 +204,11 @@ test_a_reason_is_given_once() {
 test_findings_with_the_same_details_share_them() {
     CUDA_VISIBLE_DEVICES=0,1 expect_status 1 "$devcheck" assign --gpus 4 --ranks 4
     expect_equal "$(grep -c '^error.gpu-shared' stdout) $(grep -c 'GPUs are idle' stdout)" '2 1'
+}
+
+test_ranks_that_name_one_gpu_by_uuid_leave_the_others_idle() {
+    expect_status 1 env CUDA_VISIBLE_DEVICES=GPU-0123abcd "$devcheck" assign --gpus 4 --ranks 2
+    expect_text stdout '3 of the node'
 }
 
 run_tests

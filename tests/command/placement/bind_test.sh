@@ -144,6 +144,7 @@ test_a_program_that_takes_its_local_rank_as_an_ordinal_is_told_of_keep_visible()
     expect_equal "$(<stderr)" ''
     expect_status 0 env $rank=1 "$devcheck" bind --gpus 4 -- true -k on g 1
     expect_equal "$(<stderr)" ''
+    expect_status 0 env $rank=1 "$devcheck" bind --gpus 4 -- true -k on g 0
 }
 
 test_a_selector_that_chose_among_the_gpus_does_not_choose_again() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Public bug reports, each with its right answer. docs/placement.md has the links.
+# Public bug reports, each with its right answer. docs/evidence.md has the links.
 # shellcheck source=tests/command/placement/placement.sh
 . tests/command/placement/placement.sh
 

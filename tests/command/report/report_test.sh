@@ -40,6 +40,8 @@ test_a_run_of_format_1_opens() {
         '{"type":"Cuda","instance":2,"device":1,"ordinal":1,"stream":3,"kernels":3,"fences":1}'
     expect_text stdout 'node1 and 1 node like it'
     expect_no_text stdout node2
+    expect_text stdout 'instance 1 (GPU-c400b05d-3570-07c6-32f3-dbb48489924d, stream 3)'
+    expect_text stdout 'instance 1 (stream 2)'
 }
 
 test_files_may_have_been_through_an_editor_or_a_later_release() {
@@ -202,6 +204,14 @@ test_a_large_job_is_folded() {
     expect_json report.json '[.processes, (.nodes | length, (map(.layout) | unique | length))]' '[800,100,3]'
     expect_equal "$(grep -o '^\["node' page.html | wc -l)" 100
     (($(wc -l <stdout) < 100))
+}
+
+test_the_page_has_a_cell_for_each_gpu_and_sets_commands_apart() {
+    expect_status 1 "$devcheck" report "$fixture" --html page.html
+    expect_text page.html '<span class=cells><i class=fine></i><i class=fine></i></span>'
+    expect_text page.html '<span class=cells><i class=shared></i><i class=stray></i></span>'
+    expect_text page.html '"rank 4",4,null,"0-1","shared","shared"'
+    expect_text page.html 'with <code>srun --gpus-per-task=1</code>, or '
 }
 
 run_tests

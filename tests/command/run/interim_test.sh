@@ -22,6 +22,7 @@ test_it_waits_for_the_last_rank_and_is_given_once() {
         cp stderr while-running'
     expect_equal "$(<before)" ''
     expect_equal "$(grep -c 'placement so far: 2 ranks share' while-running)" 1
+    expect_equal "$(grep -c '^  gpu-shared (error): ranks 0 and 1 use' while-running)" 1
     expect_no_text while-running 'verdict: '
     expect_equal "$(grep -c 'error.gpu-shared' stderr)" 1
 }

@@ -458,3 +458,16 @@ Test(witness, gives_way_to_the_programs_profiler_and_says_so)
     cr_assert(state.watching == DC_WATCH_NOTHING && strstr(state.why_not, "another profiler"));
 }
 #endif
+
+Test(restart, a_stream_that_was_replaced_while_nobody_watched_is_placed_anew, .init = eight_gpus)
+{
+    gpu_stream stream;
+    start_on(2);
+    MUST(GPU(StreamCreate)(&stream) || gpu_launch_nothing(stream));
+    dc_witnesses_stop();
+    MUST(GPU(StreamDestroy)(stream) || GPU(SetDevice)(5) || GPU(StreamCreate)(&stream));
+    start_on(5);
+    reports = 0;
+    MUST(gpu_launch_nothing(stream));
+    SEEN(DC_WORK_LAUNCH, 5);
+}

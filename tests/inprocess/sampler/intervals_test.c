@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "src/inprocess/sampler/estimate.h"
+#include "src/inprocess/sampler/estimate_text.h"
 
 enum {
     CALLS = 100000,
@@ -125,4 +126,17 @@ Test(intervals, match_a_worked_example)
     cr_expect_float_eq(estimate.total, 15000, 1e-6);
     cr_expect_float_eq(estimate.low, 15000 - 189.188, 0.01);
     cr_expect_float_eq(estimate.high, 15000 + 189.188, 0.01);
+}
+
+Test(durations, are_given_in_the_largest_unit_that_fits)
+{
+    static const struct {
+        double nanoseconds;
+        const char *text;
+    } rows[] = {{0, "0.00 ns"},       {999, "999.00 ns"}, {1000, "1.00 us"},
+                {1235001, "1.24 ms"}, {2.5e9, "2.50 s"},  {7.2e12, "7200.00 s"}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        dc_estimate_text words = dc_estimate_duration(rows[i].nanoseconds);
+        cr_expect_str_eq(words.text, rows[i].text);
+    }
 }
