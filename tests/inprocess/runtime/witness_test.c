@@ -464,7 +464,7 @@ Test(restart, a_stream_that_was_replaced_while_nobody_watched_is_placed_anew, .i
     gpu_stream stream;
     start_on(2);
     MUST(GPU(StreamCreate)(&stream) || gpu_launch_nothing(stream));
-    dc_witnesses_stop();
+    start_watching(DC_WATCH_NOTHING);
     MUST(GPU(StreamDestroy)(stream) || GPU(SetDevice)(5) || GPU(StreamCreate)(&stream));
     start_on(5);
     reports = 0;
