@@ -69,6 +69,11 @@ test_nothing_is_needed_but_the_base_system() {
     done
 }
 
+test_the_module_has_the_commands_version() {
+    expect_status 0 "$prefix/bin/devcheck" --version
+    expect_text "$root/MODULE.bazel" "    version = \"$(sed -n '1s/.* //p' stdout)\","
+}
+
 test_the_archives_define_only_our_own_names() {
     expect_status 0 nm --defined-only --extern-only --just-symbols "$prefix"/lib/*.a
     expect_text stdout dc_guard_acquire
