@@ -1,5 +1,6 @@
 load("@devcheck_kokkos//:found.bzl", "KOKKOS_BACKEND")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//bazel:cc.bzl", "dc_test")
 load("//bazel:kokkos.bzl", "GPU_KOKKOS_4_REQUIRED")
 
 _INSTALLED = [
@@ -14,6 +15,16 @@ sh_test(
     srcs = ["stored_test.sh"],
     data = _INSTALLED + glob(["runs/*.tar.xz"]),
     deps = ["//tests/harness"],
+)
+
+dc_test(
+    name = "settings_test",
+    srcs = ["settings_test.c"],
+    deps = [
+        "//gpu_tests/tour:properties",
+        "//ref",
+        "//src/conform/cases",
+    ],
 )
 
 # Skipped unless KOKKOS_ROOT names a Cuda or HIP build.

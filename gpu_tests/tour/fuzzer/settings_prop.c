@@ -1,5 +1,7 @@
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -124,6 +126,9 @@ static _Noreturn void answer(launch *drawn, int pipe_in)
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* Kokkos may be right to die here, and an engine's handler would save that as a crash. */
+    for (int signal_number = 1; signal_number < NSIG; signal_number++)
+        signal(signal_number, SIG_DFL);
     for (size_t i = 0; drawn && i < drawn->variable_count; i++)
         putenv(drawn->variables[i]);
     int number = drawn ? tour_initialize(drawn->arguments) : tour_device_count();
@@ -140,10 +145,11 @@ static int ask_child(launch *drawn, pid_t *pid)
     if (*pid == 0)
         answer(drawn, ends[1]);
     close(ends[1]);
-    if (read(ends[0], &number, sizeof number) != sizeof number)
+    /* libFuzzer's timer interrupts calls that wait. */
+    if (TEMP_FAILURE_RETRY(read(ends[0], &number, sizeof number)) != sizeof number)
         number = STOPPED;
     close(ends[0]);
-    waitpid(*pid, NULL, 0);
+    TEMP_FAILURE_RETRY(waitpid(*pid, NULL, 0));
     return number;
 }
 
