@@ -25,6 +25,13 @@ static uint32_t release_of_list(const char *name, const char *backend)
     return is_named_so ? DC_VERSION(major, minor, patch) : 0;
 }
 
+/* Of two that are equally near, the later wins, so that the order of a directory does not. */
+static bool is_nearer(long release, long other, long version)
+{
+    long distance = labs(release - version), other_distance = labs(other - version);
+    return distance < other_distance || (distance == other_distance && release > other);
+}
+
 /* The release's own list, or else that of the nearest release, or else an empty one. */
 static const char *choose_list(FILE *out, const char *backend, uint32_t version)
 {
@@ -34,7 +41,7 @@ static const char *choose_list(FILE *out, const char *backend, uint32_t version)
     DIR *lists = opendir(directory);
     for (const struct dirent *list; lists && (list = readdir(lists));) {
         long release = release_of_list(list->d_name, backend);
-        if (release && (!nearest || labs(release - version) < labs(nearest - version))) {
+        if (release && (!nearest || is_nearer(release, nearest, version))) {
             nearest = release;
             snprintf(path, sizeof path, "%s/%s", directory, list->d_name);
         }

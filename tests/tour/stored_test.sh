@@ -38,6 +38,15 @@ test_a_real_gpu_gives_the_same_findings() {
     expect_json cuda-4.7.99-virtual.json "$defects" "$(jq -c "$defects" cuda-4.7.99-simulated.json)"
 }
 
+test_an_earlier_release_has_its_own_defects() {
+    judge 0 cuda-4.6.01-simulated
+    expect_text stdout 'known   partition-device: partition_space'
+    judge 1 cuda-4.6.01-simulated --known "$known"
+    expect_text stdout 'NEW     partition_space: instance-ignored/allocation'
+    expect_json cuda-4.6.01-simulated.json '[.gone[].operation] | unique' \
+        '["inclusive_scan","inclusive_scan with a joiner","sort","sort with a comparator","sort_by_key"]'
+}
+
 test_hip_on_one_device() {
     judge 0 hip-4.6.01-simulated
     grep -Eq '^  known +3 +3  I +not run +rotate$' stdout || fail 'no row for rotate'
@@ -72,10 +81,17 @@ test_a_new_finding_fails_until_it_is_added() {
 }
 
 test_another_release_takes_the_nearest_list() {
-    unpack cuda-4.7.99-simulated
-    sed -i 's/"4\.7\.99"/"5.0.0"/' cuda-4.7.99-simulated/*
-    judge 0 cuda-4.7.99-simulated
-    expect_text stdout 'no list of known defects for this release, so the tour uses that of 4.7.99'
+    local status release nearest
+    while read -r status release nearest; do
+        unpack cuda-4.7.99-simulated
+        sed -i "s/\"4\.7\.99\"/\"$release\"/" cuda-4.7.99-simulated/*
+        judge "$status" cuda-4.7.99-simulated
+        expect_text stdout "no list of known defects for this release, so the tour uses that of $nearest"
+    done <<'END'
+0 5.0.0 4.7.99
+0 4.7.0 4.7.99
+1 4.5.1 4.6.01
+END
 }
 
 test_a_list_may_be_typed_freely() {
