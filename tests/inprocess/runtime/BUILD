@@ -7,8 +7,10 @@ load("//bazel:device.bzl", "VENDORS", "device_object")
     dc_test(
         name = vendor + "_test",
         srcs = [
+            "gpus_test.c",
             "reports.h",
             "witness_test.c",
+            vendor + "_witness_test.c",
         ],
         data = data + [":libjoining.so"],
         env = {"LD_LIBRARY_PATH": "src/sim/" + vendor},
