@@ -1,7 +1,6 @@
 /* The settings property under a fuzzing engine's signals, with a stand-in for Kokkos. */
 #include <criterion/criterion.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
